@@ -50,10 +50,10 @@ def readiness(desk: Desk, game: Game) -> list[Readiness]:
     state, seats = desk.state(game), []
     rows = orders_of(desk.db, game, state.round)
     for player in players_of(desk.db, game):
-        if game.round and state.live[player.name] and not player.resigned:
+        if game.round and (live := state.live[player.name]) and not player.resigned:
             row = rows.get(player.id)
             guesses = row.by_target if row else {}
-            likely = row.likely if row else {}
+            likely = {n: x for n, x in row.likely.items() if n in live} if row else {}
             seats.append(Readiness(player, guesses, faults(state, player.name, guesses), likely))
     return seats
 

@@ -19,8 +19,9 @@ from pbmbot.host.inbox.passed_on import Passed
 from pbmbot.host.inbox.which_round import came_before
 from pbmbot.host.letters.receipts import kept_ahead
 from pbmbot.host.outbox.posting import Addressee, notice, post, to_gm, to_player
-from pbmbot.host.play.filing import Stamp, file, stamp_of
+from pbmbot.host.play.filing import Stamp, keep, stamp_of
 from pbmbot.host.play.setup import find_game
+from pbmbot.host.wording import guesses_in_words
 from pbmbot.lines import Label
 from pbmbot.replies.commands import Candidate
 from pbmbot.replies.manners import Manners
@@ -213,7 +214,7 @@ class _Run:
         if reading.notes:
             tell_gm(desk, Matter.NOTE, quoted(reading.notes, LONGEST_NOTE), game, player)
         if reading.guesses and (round := _round_ahead(desk, game, passed)):
-            said = self.keep_ahead(game, player, round, passed)
+            said = self.keep_ahead(game, player, round, replace(passed, reading=reading))
         elif reading.guesses or reading.doubts or not (counted or reading.notes):
             request.orders, request.stamp = reading, self.stamp(passed, game)
             answer = perform("ORDERS FOR", request)
@@ -233,15 +234,19 @@ class _Run:
         return said
 
     def keep_ahead(self, game: Game, player: Player, round: int, passed: Passed) -> list[Section]:
-        desk, guesses = self.arrival.desk, passed.reading.orders
-        file(desk, player, round, guesses, self.stamp(passed, game))
-        post(desk, to_player(player), kept_ahead(game, player, round, guesses))
+        desk, reading = self.arrival.desk, passed.reading
+        warnings = [doubt.text for doubt in reading.doubts]
+        keep(desk, player, round, reading, self.stamp(passed, game))
+        post(desk, to_player(player), kept_ahead(game, player, round, reading.guesses, *warnings))
+        if reading.likely:
+            likely = quoted(guesses_in_words(reading.likely.items()))
+            warnings.append(f"When it opens, {player.name} will be asked to confirm {likely}.")
         text = (
             f"{player.name}'s orders are kept for round {round} of {game.name}, since they were "
             f"written after the report that you undid. If they are for round {game.round}, forward "
             f"them again under “ORDERS FOR {player.name}”."
         )
-        return [Section(paragraphs=[text])]
+        return [Section(paragraphs=[text], points=warnings)]
 
     def stamp(self, passed: Passed, game: Game) -> Stamp:
         """A forward counts from when it was written. One with no date only fills gaps."""

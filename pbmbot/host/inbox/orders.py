@@ -13,7 +13,7 @@ from pbmbot.host.inbox.questions import ask
 from pbmbot.host.inbox.which_round import Timing, Verdict, timing
 from pbmbot.host.letters.receipts import Filing
 from pbmbot.host.outbox.posting import to_player
-from pbmbot.host.play.filing import enter, file, hold_back, stamp_of, take_back
+from pbmbot.host.play.filing import enter, hold_back, keep, stamp_of, take_back
 from pbmbot.host.wording import counted, guesses_in_words
 from pbmbot.reports.views import quoted
 from pbmbot.store.queries import guesses_of, open_items_of
@@ -39,7 +39,7 @@ def take(arrival: Arrival, game: Game, player: Player, reading: Reading, when: T
         ask(arrival, to, Asking.ORDERS, paragraphs, game, player, round, reading.guesses)
         return Filing(asked=True)
     if when.verdict is Verdict.AHEAD:
-        file(desk, player, round, reading.orders, stamp_of(arrival.stored))
+        keep(desk, player, round, reading, stamp_of(arrival.stored))
         arrival.outcomes.append(f"orders kept for round {round}")
         return Filing(ahead=True)
 

@@ -1,6 +1,6 @@
 """Putting guesses on file. Each has a stamp, so that the one sent last stands."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 
 from sqlmodel import func, select
 
@@ -25,13 +25,12 @@ def enter(desk: Desk, game: Game, player: Player, reading: Reading, stamp: Stamp
     state, filing, guesses = desk.state(game), Filing(), reading.guesses
     live = guesses.keys() & set(state.live[player.name])
     sure = {n: guess for n, guess in reading.orders.items() if n in live}
-    likely = {
-        n: Likely(guess, reading.sentences.get(n, guess), stamp)
-        for n, guess in reading.likely.items()
-        if n in live
-    }
+    likely = {n: guess for n, guess in _likely_in(reading, stamp).items() if n in live}
     taken = file(desk, player, state.round, sure, stamp)
-    filing.taken = taken | _file_likely(desk, game, player, likely)
+    row = orders_row(desk.db, player, state.round)
+    # Only a warning that the player is shown makes a guess faulty, so this gives nothing away.
+    wanting = faults(state, player.name, row.by_target) if likely else {}
+    filing.taken = taken | _file_likely(desk, row, likely, wanting)
     for number in sorted(guesses.keys() - live):
         why = "you are out of that word" if number in state.targets else "there is no such word"
         filing.remarks.append(f"{guesses[number]} (word {number}) does not count: {why}.")
@@ -43,10 +42,17 @@ def enter(desk: Desk, game: Game, player: Player, reading: Reading, stamp: Stamp
         if number in filing.taken
     ]
     if filing.taken:
-        row = orders_row(desk.db, player, state.round)
         row.provisional = reading.provisional or (row.provisional and not taken)
         _after_a_change(desk, game, player, taken)
     return filing
+
+
+def keep(desk: Desk, player: Player, round: int, reading: Reading, stamp: Stamp) -> None:
+    """File guesses for a later round. Its clues are not known, so none on file is faulty."""
+    file(desk, player, round, reading.orders, stamp)
+    row = orders_row(desk.db, player, round)
+    gaps = reading.likely.keys() - row.by_target.keys()
+    _file_likely(desk, row, _likely_in(reading, stamp), gaps)
 
 
 def hold_back(desk: Desk, game: Game, player: Player) -> None:
@@ -99,12 +105,16 @@ def file(desk: Desk, player: Player, round: int, guesses: Guesses, stamp: Stamp)
     return set(newer)
 
 
-def _file_likely(desk: Desk, game: Game, player: Player, likely: Mapping[int, Likely]) -> set[int]:
-    """Only a warning that the player is shown makes a guess faulty, so this gives nothing away."""
-    state = desk.state(game)
-    row = orders_row(desk.db, player, state.round)
+def _likely_in(reading: Reading, stamp: Stamp) -> dict[int, Likely]:
+    return {n: Likely(x, reading.sentences.get(n, x), stamp) for n, x in reading.likely.items()}
+
+
+def _file_likely(
+    desk: Desk, row: Orders, likely: Mapping[int, Likely], wanting: Container[int]
+) -> set[int]:
+    """Those for the targets in `wanting` count at once, and the rest wait for a YES."""
     newer = {n: guess for n, guess in likely.items() if row.stamp_of(n) <= guess.stamp}
-    wanting, counting = faults(state, player.name, row.by_target) if newer else {}, row.by_target
+    counting = row.by_target
     for number, guess in newer.items():
         key = str(number)
         row.waiting = {n: other for n, other in row.waiting.items() if n != key}

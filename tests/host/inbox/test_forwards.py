@@ -7,6 +7,7 @@ from tests.support.forwards import STYLES, forward
 
 LETTER = "Dear Pat,\n\nHope you're well.\n\n1. crane\n2. vivid\n\nEND\n\nLove, Ann"
 ORDERS = {1: "CRANE", 2: "VIVID"}
+PROSE = "Number 2 had me stumped, but in the end I went for boggy."
 
 
 def pass_on(game, *letters, style="gmail", above="", sender=GM):
@@ -188,3 +189,42 @@ def test_a_letter_that_a_playing_gm_pastes_into_their_own_thread_is_not_theirs(c
     assert (club.on_file("Pat Gray"), club.on_file("Ann")) == ({}, ORDERS)
     mails = club.reply(club.last(GM, "report"), "GAME Holly\nADD Gus Tan")
     assert "ADD Gus Tan" in only(mails).text
+
+
+@pytest.mark.parametrize("keyed", [True, False])
+def test_a_forwards_likely_guess_is_kept_while_a_round_is_undone(game, keyed):
+    game.play_round_one()
+    game.wait(HOUR)
+    letter = to_pat(game, f"1 slate\n\n{PROSE}")
+    game.gm("UNDO 1")
+    mails = pass_on(game, letter, above=game.gm_key() if keyed else "")
+    if not keyed:
+        mails = game.reply(only(mails), "YES")
+    assert "BOGGY (word 2)" in only(mails, ANN).text
+    assert ("asked to confirm “BOGGY" in only(mails, GM).text) == keyed
+    receipt = only(game.gm("PROCESS 1"), ANN, "receipt")
+    assert game.on_file("Ann") == {1: "SLATE", 2: "BOGGY"}
+    assert ("I read this as 2 BOGGY" in receipt.text) == keyed
+
+
+def test_a_likely_guess_that_was_kept_replaces_another_only_on_yes(game):
+    game.play_round_one()
+    game.order(ANN, "1 slate\n2 fuzzy")
+    game.wait(HOUR)
+    letter = to_pat(game, PROSE)
+    game.gm("UNDO 1")
+    pass_on(game, letter, above=game.gm_key())
+    receipt = only(game.gm("PROCESS 1"), ANN, "receipt")
+    assert game.on_file("Ann")[2] == "FUZZY"
+    game.reply(receipt, "YES")
+    assert game.on_file("Ann")[2] == "BOGGY"
+
+
+def test_a_kept_guess_for_a_word_that_the_correction_takes_away_is_not_asked_about(game):
+    game.play_round_one()
+    game.wait(HOUR)
+    letter = to_pat(game, PROSE)
+    game.gm("UNDO 1")
+    pass_on(game, letter, above=game.gm_key())
+    game.command("ORDERS FOR", name="Ann", orders={2: "VIVVD"})
+    assert "BOGGY" not in only(game.gm("PROCESS 1"), GM, "digest").text
