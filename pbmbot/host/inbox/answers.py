@@ -8,11 +8,11 @@ from pbmbot.host.agenda import tell_gm
 from pbmbot.host.inbox import from_gm, gm_lines, player_commands, questions
 from pbmbot.host.inbox.arrival import Arrival, Step
 from pbmbot.host.inbox.parsing import parse_stored
-from pbmbot.host.letters.receipts import Filing, kept_ahead, receipt, too_late
+from pbmbot.host.letters.receipts import kept_ahead, receipt, too_late
 from pbmbot.host.outbox.posting import Addressee, notice, to_gm, to_player
 from pbmbot.host.play.filing import confirm, enter, file, stamp_of, take_back
 from pbmbot.host.play.seats import games_played_by, move, remove
-from pbmbot.host.wording import counted, guesses_in_words
+from pbmbot.host.wording import counted
 from pbmbot.reports.views import Section
 from pbmbot.store.queries import addresses_of, game_of
 from pbmbot.store.tables import Asking, Game, Matter, Player, Question, StoredMail
@@ -70,19 +70,12 @@ def _settle(arrival: Arrival, answer: str) -> None:
 
 
 def _settle_likely(arrival: Arrival) -> None:
+    """The receipt is left to `from_player`, so that it shows the mail's other orders too."""
     desk, player, shown = arrival.desk, arrival.sender.player, arrival.said.shown
     assert player is not None
-    game, arrival.stored.player_id = game_of(desk.db, player), player.id
-    if arrival.said.answer == "YES":
-        filing = Filing(confirm(desk, game, player, shown))
-        lead, topic = "Thank you. Your orders are confirmed.", "orders confirmed"
-    else:
-        take_back(desk, game, player, shown)
-        filing, topic = Filing(), "guesses taken back"
-        lead = f"You said no, so {guesses_in_words(shown.items())} will not count."
+    settle = confirm if arrival.said.answer == "YES" else take_back
+    settle(desk, game_of(desk.db, player), player, shown)
     arrival.outcomes.append(f"{arrival.said.answer} to {counted(len(shown), 'likely order')}")
-    mail = receipt(desk, game, player, filing, lead=lead, topic=topic)
-    arrival.reply(to_player(player, arrival.sender.address), mail)
 
 
 def _take_orders(arrival: Arrival, game: Game, player: Player, question: Question) -> None:

@@ -13,7 +13,7 @@ from pbmbot.host.inbox.parts import Part, Writer, read_parts
 from pbmbot.host.inbox.which_round import Timing, Verdict, timing
 from pbmbot.host.letters.receipts import Filing, kept_ahead, receipt, short_receipt, too_late
 from pbmbot.host.outbox.posting import Mail, notice, replies_left, to_player
-from pbmbot.host.play.filing import hold_back
+from pbmbot.host.play.filing import Shown, hold_back
 from pbmbot.host.wording import counted, guesses_in_words
 from pbmbot.lines import split_subject
 from pbmbot.replies.commands import Candidate
@@ -47,6 +47,9 @@ def read(arrival: Arrival) -> Step | None:
         parts = [part for part in parts if part.reading.guesses or part.candidates]
     if sender.player and sender.proven_before:
         parts = [part for part in parts if part.seat == sender.player.id]
+    answering = sender.player if said.settled else None
+    if answering and not any(part.seat == answering.id and part.certain for part in parts):
+        parts = [Part(answering.id, Reading()), *parts]
     return Step(partial(_apply, _with_subject_as_note(arrival, parts)))
 
 
@@ -150,6 +153,12 @@ class _SeatsMail:
         return bool(still_in) or any(map(self._has, _NEED_PROOF))
 
     @property
+    def settled(self) -> Shown:
+        """The seat's likely guesses that the mail has confirmed or taken back."""
+        own = self.certain and self.player is self.arrival.sender.player
+        return self.arrival.said.settled if own else {}
+
+    @property
     def round(self) -> int | None:
         return self.in_time.counts_for(self.game) if self.in_time else None
 
@@ -184,6 +193,7 @@ class _SeatsMail:
             mail = kept_ahead(game, player, when.round, reading.guesses, *doubts, *answers)
         elif (
             empty
+            or self.settled
             or self.reading.doubts
             or self._has("STATUS")
             or (reading.guesses and not filing.asked)
@@ -244,8 +254,15 @@ class _SeatsMail:
                 game, player, "no round is open for you", text, *passed_on, *answers
             )
 
-        talk = bool(passed_on) and not (tried or self.candidates)
-        if talk:
+        talk = bool(passed_on) and not (tried or self.candidates or self.settled)
+        if self.settled and self.arrival.said.answer == "YES":
+            filing.taken = {*filing.taken, *self.settled}
+            kind, topic = "receipt", "orders confirmed"
+            lead = "Thank you. Your orders are confirmed."
+        elif gone := sorted(self.settled.items() - self.reading.guesses.items()):
+            kind, topic = "receipt", "orders received" if filing.taken else "guesses taken back"
+            lead = f"You said no, so {guesses_in_words(gone)} will not count."
+        elif talk:
             kind, topic = "receipt", "your note has gone to the GM"
             lead = f"{passed_on.pop()} No orders were taken from it, so nothing has changed."
         elif filing.taken:

@@ -44,6 +44,11 @@ class Said:
     """The likely guesses that the mail being answered asked about, and that are still open."""
 
     @property
+    def settled(self) -> Shown:
+        """The likely guesses that it says YES or NO to."""
+        return self.shown if self.answer else {}
+
+    @property
     def objects(self) -> bool:
         """It begins with a no, as in “No, I meant crane for 2”."""
         return any(re.match(r"(?i)(?:no|nope)\s?[,.!–—-]", text) for text in self.rest.fresh[:2])
@@ -73,6 +78,9 @@ def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
     shown, answer = _still_open(desk, sender, answered or mail.text), None
     if len(answers) == 1 and (sender.open_question or shown):
         found, answer = [c for c in found if c.name not in answers], answers.pop()
+        if answer == "NO" and len(shown) > 1:
+            replaced = read_orders(rest, Context(MOST_TARGETS)).guesses
+            shown = {n: word for n, word in shown.items() if n in replaced} or shown
     elif not answers and (question := sender.open_question):
         # What cannot be taken back needs a plain YES.
         if question.kind not in (Asking.LEAVE, Asking.PROCESS) and (
@@ -146,7 +154,7 @@ def lexicon_of(desk: Desk, seats: Sequence[Player]) -> Callable[[str], bool]:
 
 def _still_open(desk: Desk, sender: Sender, text: str) -> Shown:
     player, answered = sender.player, sender.answered
-    if player is None or not (shown := shown_as_likely(text)):
+    if player is None or sender.open_question or not (shown := shown_as_likely(text)):
         return {}
     game = game_of(desk.db, player)
     if not game.round or game.frozen or (answered and answered.round != game.round):

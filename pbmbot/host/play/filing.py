@@ -69,13 +69,12 @@ def likely_among(desk: Desk, game: Game, player: Player, shown: Shown) -> dict[i
     return {number: likely for number, likely in both if shown.get(number) == likely.word}
 
 
-def confirm(desk: Desk, game: Game, player: Player, shown: Shown) -> set[int]:
+def confirm(desk: Desk, game: Game, player: Player, shown: Shown) -> None:
     """Make likely guesses sure. They count from when they first arrived."""
     taken, round = set(), desk.state(game).round
     for number, likely in likely_among(desk, game, player, shown).items():
         taken |= file(desk, player, round, {number: likely.word}, likely.stamp)
     _after_a_change(desk, game, player, taken)
-    return taken
 
 
 def take_back(desk: Desk, game: Game, player: Player, shown: Shown) -> None:

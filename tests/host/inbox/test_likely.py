@@ -5,6 +5,7 @@ import pytest
 from tests.support.club import ANN, BOB, DAY, EVE, GM, HOUR, MINUTE, kinds, only
 
 PROSE = "Number 2 had me stumped, but in the end I went for boggy."
+FIRST = "Number 1 had me stumped, but in the end I went for slate."
 ASKED = "I read this as 2 BOGGY. Reply YES if that is right"
 
 
@@ -172,3 +173,35 @@ def test_what_cannot_be_taken_back_needs_a_plain_yes(game):
     assert "The question still waits" in answer.text and "Ann" in game.status()["waiting_for"]
     game.reply(only(game.send(GM, "END")), "Yes, I see. Hold off for now.")
     assert not game.status()["finished"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "said", "on_file"),
+    [
+        ("NO\n2 foggy", "BOGGY (word 2) will not count", {2: "FOGGY"}),
+        ("NO\n1 crane", "BOGGY (word 2) will not count", {1: "CRANE"}),
+        ("NO\n2 boggy", "Your orders have arrived", {2: "BOGGY"}),
+        ("NO\nSTATUS", "BOGGY (word 2) will not count", {}),
+        ("YES\n1 crane", "Your orders are confirmed", {1: "CRANE", 2: "BOGGY"}),
+        ("YES\n\nCheque is in the post.", "Your note has gone", {2: "BOGGY"}),
+    ],
+)
+def test_an_answer_with_more_under_it_draws_one_receipt(game, reply, said, on_file):
+    receipt = only(game.reply(game.order(ANN, PROSE), reply))
+    assert said in receipt.text and "I read this as" not in receipt.text
+    assert game.on_file("Ann") == on_file
+
+
+def test_a_no_above_a_new_guess_takes_back_only_the_guess_that_it_replaces(game):
+    game.order(ANN, FIRST)
+    receipt = only(game.reply(game.order(ANN, PROSE), "NO\n2 foggy"))
+    assert game.on_file("Ann") == {1: "SLATE", 2: "FOGGY"}
+    assert "I read this as 1 SLATE." in receipt.text
+
+
+def test_an_answer_above_another_games_orders_has_its_own_games_receipt(game):
+    receipt = game.order(ANN, PROSE)
+    game.start("Ivy", (ANN,))
+    holly, ivy = game.reply(receipt, "YES\n\nIvy:\n1 toast\n2 mummy")
+    assert "are confirmed" in holly.text and "TOAST" in ivy.text
+    assert "are confirmed" not in ivy.text
