@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from pbmbot.commands import Who
 from pbmbot.games.communal.reader import Context, read_orders
@@ -23,7 +23,10 @@ from pbmbot.replies.commands import Candidate, Names, is_a_guess, read_commands,
 from pbmbot.replies.forwards import Forward, split_off
 from pbmbot.replies.manners import Manners
 from pbmbot.store.queries import folded, game_named, game_of, text_of
-from pbmbot.store.tables import Asking, Nickname, Player
+from pbmbot.store.tables import Asking, Nickname, Outgoing, Player
+
+_MAY_ASK = ("receipt", "status", "reminder", "grace", "question")
+"""The kinds of mail that may ask a player for a YES."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,10 @@ def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
     rest = without(letter, [c for c in found if c not in refused or _has_text(c)])
 
     answers = {c.name for c in found} & {"YES", "NO"}
-    shown, answer = _still_open(desk, sender, answered or mail.text), None
+    shown, answer = _still_open(desk, sender, sender.answered, answered or mail.text), None
+    in_reply = sender.answered or sender.question or shown_as_likely(mail.text)
+    if len(answers) == 1 and not in_reply and (last := _last_to_ask(desk, sender)):
+        shown = _still_open(desk, sender, last, text_of(desk.db, last))
     if len(answers) == 1 and (sender.open_question or shown):
         found, answer = [c for c in found if c.name not in answers], answers.pop()
         if answer == "NO" and len(shown) > 1:
@@ -152,8 +158,20 @@ def lexicon_of(desk: Desk, seats: Sequence[Player]) -> Callable[[str], bool]:
     return lambda word: any(word.upper() in lexicon for lexicon in lexicons)
 
 
-def _still_open(desk: Desk, sender: Sender, text: str) -> Shown:
-    player, answered = sender.player, sender.answered
+def _last_to_ask(desk: Desk, sender: Sender) -> Outgoing | None:
+    """The mail that a YES or NO must be about, if it has a player's key and no thread."""
+    if sender.player is None:
+        return None
+    theirs = select(Outgoing).where(
+        Outgoing.player_id == sender.player.id,
+        col(Outgoing.kind).in_(_MAY_ASK),
+        col(Outgoing.sent).is_not(None),
+    )
+    return desk.db.exec(theirs.order_by(col(Outgoing.id).desc()).limit(1)).first()
+
+
+def _still_open(desk: Desk, sender: Sender, answered: Outgoing | None, text: str) -> Shown:
+    player = sender.player
     if player is None or sender.open_question or not (shown := shown_as_likely(text)):
         return {}
     game = game_of(desk.db, player)

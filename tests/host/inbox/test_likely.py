@@ -205,3 +205,21 @@ def test_an_answer_above_another_games_orders_has_its_own_games_receipt(game):
     holly, ivy = game.reply(receipt, "YES\n\nIvy:\n1 toast\n2 mummy")
     assert "are confirmed" in holly.text and "TOAST" in ivy.text
     assert "are confirmed" not in ivy.text
+
+
+@pytest.mark.parametrize(("answer", "on_file"), [("YES", {2: "BOGGY"}), ("NO", {})])
+def test_a_fresh_mail_with_the_key_answers_the_last_receipt(game, answer, on_file):
+    key = game.order(ANN, PROSE).key
+    game.gm("ANNOUNCE: Happy new year.")
+    receipt = only(game.send(ANN, f"{answer}\n\n{key}"), ANN, "receipt")
+    assert "I read this as" not in receipt.text and game.on_file("Ann") == on_file
+
+
+def test_a_fresh_mail_settles_nothing_if_it_may_be_about_something_else(game):
+    game.order(ANN, "1 crane\n2 vivid")
+    key = game.order(ANN, PROSE).key
+    game.send(ANN, "YES")
+    game.send(ANN, f"Yes, I can come on Sunday.\n\n{key}")
+    game.order(ANN, "LEAVE")
+    assert "Reply to the mail that asked you" in only(game.send(ANN, f"YES\n\n{key}")).text
+    assert game.on_file("Ann")[2] == "VIVID"
