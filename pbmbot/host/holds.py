@@ -1,16 +1,25 @@
 """Who is not ready, and what stops a round from going ahead."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlmodel import col, select
 
 from pbmbot.games.communal.faults import Fault, faults
-from pbmbot.games.communal.rules import Outcome
+from pbmbot.games.communal.rules import Outcome, State
 from pbmbot.host.desk import Desk
 from pbmbot.store.queries import awaiting_yes, open_items, orders_of, players_of, seats_at
-from pbmbot.store.tables import Delivery, Game, Likely, Matter, Outgoing, Player, WithheldMail
+from pbmbot.store.tables import (
+    Delivery,
+    Game,
+    Likely,
+    Matter,
+    Orders,
+    Outgoing,
+    Player,
+    WithheldMail,
+)
 
 
 class Readiness(NamedTuple):
@@ -20,15 +29,25 @@ class Readiness(NamedTuple):
     guesses: Mapping[int, str]
     faults: Mapping[int, Fault]
     likely: Mapping[int, Likely]
+    """The latest for each target."""
+    unconfirmed: Sequence[int]
+    """The targets for which a likely guess counts even without a YES."""
+
+    @classmethod
+    def of(cls, state: State, player: Player, row: Orders | None) -> "Readiness":
+        live, guesses = state.live[player.name], row.by_target if row else {}
+        likely = {n: guess for n, guess in row.likely.items() if n in live} if row else {}
+        unconfirmed = [n for n in row.unsure if n in live] if row else []
+        return cls(player, guesses, faults(state, player.name, guesses), likely, unconfirmed)
 
     @property
     def ordered(self) -> bool:
         return bool(self.guesses)
 
     @property
-    def unconfirmed(self) -> list[int]:
-        """The targets whose likely guess counts even without a YES."""
-        return [n for n, likely in self.likely.items() if self.guesses.get(n) == likely.word]
+    def waiting(self) -> list[int]:
+        """The targets whose latest likely guess counts only after a YES."""
+        return [n for n, likely in self.likely.items() if self.guesses.get(n) != likely.word]
 
     @property
     def gaps(self) -> list[int]:
@@ -47,15 +66,13 @@ class Cause:
 
 def readiness(desk: Desk, game: Game) -> list[Readiness]:
     """For the players whom the open round waits for."""
-    state, seats = desk.state(game), []
+    state = desk.state(game)
     rows = orders_of(desk.db, game, state.round)
-    for player in players_of(desk.db, game):
-        if game.round and (live := state.live[player.name]) and not player.resigned:
-            row = rows.get(player.id)
-            guesses = row.by_target if row else {}
-            likely = {n: x for n, x in row.likely.items() if n in live} if row else {}
-            seats.append(Readiness(player, guesses, faults(state, player.name, guesses), likely))
-    return seats
+    return [
+        Readiness.of(state, player, rows.get(player.id))
+        for player in players_of(desk.db, game)
+        if game.round and state.live[player.name] and not player.resigned
+    ]
 
 
 def causes(desk: Desk, game: Game, playing: list[Readiness]) -> list[Cause]:

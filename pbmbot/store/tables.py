@@ -287,6 +287,11 @@ class Orders(SQLModel, table=True):
         return {int(number): guess for number, guess in (self.guesses | counting).items()}
 
     @property
+    def unsure(self) -> list[int]:
+        """The targets whose guess counts although it has not been confirmed."""
+        return sorted(n for n, word in self.by_target.items() if self.guesses.get(str(n)) != word)
+
+    @property
     def likely(self) -> dict[int, Likely]:
         """The latest for each target."""
         both = self.unconfirmed | self.waiting

@@ -3,7 +3,6 @@
 import re
 
 from pbmbot.errors import PbmError
-from pbmbot.games.communal.faults import faults
 from pbmbot.games.communal.reader import Reading
 from pbmbot.host.desk import Desk
 from pbmbot.host.gm.request import Answer, Request
@@ -15,7 +14,7 @@ from pbmbot.host.play import rounds
 from pbmbot.host.play.filing import Stamp, enter, stamp_for_now
 from pbmbot.host.wording import counted, words
 from pbmbot.reports.views import Section, quoted
-from pbmbot.store.queries import guesses_of, orders_row
+from pbmbot.store.queries import orders_row
 from pbmbot.store.records import record_changed
 from pbmbot.store.tables import Game, Player
 
@@ -35,11 +34,10 @@ def orders_for(request: Request) -> Answer:
         )
     done = enter_for(desk, game, player, request.orders, request.stamp or stamp_for_now(desk))
     state = desk.state(game)
-    found = faults(state, player.name, guesses_of(desk.db, player, state.round))
-    warnings = [*doubts, *(quoted(fault.sentence) for fault in found.values())]
-    row = orders_row(desk.db, player, state.round)
-    if likely := list(likely_guesses(Readiness(player, row.by_target, found, row.likely))):
-        sure = ", ".join(f"{number} {guess.word}" for number, guess in row.likely.items())
+    seat = Readiness.of(state, player, orders_row(desk.db, player, state.round))
+    warnings = [*doubts, *(quoted(fault.sentence) for fault in seat.faults.values())]
+    if likely := list(likely_guesses(seat)):
+        sure = ", ".join(f"{number} {guess.word}" for number, guess in seat.likely.items())
         warnings += [
             *likely,
             f"Sending {quoted(f'ORDERS FOR {player.name}: {sure}')} says YES for them.",

@@ -123,7 +123,7 @@ def who_has_ordered(
 
 def likely_guesses(seat: holds.Readiness) -> Iterator[str]:
     for number, likely in seat.likely.items():
-        fate = "counts even" if number in seat.unconfirmed else "does not count"
+        fate = "does not count" if number in seat.waiting else "counts even"
         yield (
             f"{seat.player.name} wrote {quoted(likely.sentence, 200)}, which was read as "
             f"{likely.word} (word {number}). It {fate} without a YES."

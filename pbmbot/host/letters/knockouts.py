@@ -71,11 +71,7 @@ def unsettled(desk: Desk, game: Game) -> list[str]:
         ),
         *_line(
             "Changes that were waiting for a YES, and did not count",
-            (
-                f"{seat.player.name} ({words(waiting)})"
-                for seat in playing
-                if (waiting := [n for n in seat.likely if n not in seat.unconfirmed])
-            ),
+            (f"{s.player.name} ({words(s.waiting)})" for s in playing if s.waiting),
         ),
         *_line("Undecided, and now lapsed", (f"item {item.id} ({item.matter})" for item in doubts)),
         *_line(

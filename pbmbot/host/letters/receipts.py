@@ -71,7 +71,7 @@ def receipt(
                 n in urged,
                 n in filing.taken and (n not in likely or likely[n] == guesses.get(n)),
                 state.models[n] if boards else (),
-                n in likely and likely[n] == guesses.get(n),
+                n in likely and n in row.unsure,
             )
             for n in live
             if urging or n in guesses

@@ -223,3 +223,19 @@ def test_a_fresh_mail_settles_nothing_if_it_may_be_about_something_else(game):
     game.order(ANN, "LEAVE")
     assert "Reply to the mail that asked you" in only(game.send(ANN, f"YES\n\n{key}")).text
     assert game.on_file("Ann")[2] == "VIVID"
+
+
+def test_it_is_still_marked_as_not_confirmed_while_a_second_waits_to_replace_it(game):
+    game.order(ANN, PROSE)
+    receipt = game.order(ANN, "Second one has me stumped but fuzzy will have to do")
+    assert "FUZZY replaces BOGGY only if you say YES" in receipt.text
+    assert "BOGGY (word 2): not confirmed" in receipt.text
+
+
+def test_it_still_holds_the_round_while_a_second_waits_to_replace_it(club):
+    club.start(missing="hold")
+    club.order(BOB, "1 toast\n2 mummy")
+    club.order(ANN, f"1 crane\n\n{PROSE}")
+    club.order(ANN, "Second one has me stumped but fuzzy will have to do")
+    club.pass_deadline()
+    assert club.status()["round"] == 1
