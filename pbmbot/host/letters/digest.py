@@ -6,7 +6,10 @@ those that a warning, a doubt or a note quotes.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import ColumnElement
+from sqlmodel import col, select
 
 from pbmbot.games.communal.rules import Outcome
 from pbmbot.games.communal.settings import TITLE
@@ -16,12 +19,12 @@ from pbmbot.host.desk import Desk
 from pbmbot.host.health import health
 from pbmbot.host.letters.decisions import decisions
 from pbmbot.host.letters.knockouts import counted_as_missing
-from pbmbot.host.outbox.posting import Mail, post_to_gms
+from pbmbot.host.outbox.posting import UNSENT, Mail, cancel, post_to_gms
 from pbmbot.host.wording import counted, listed, shortened, words
 from pbmbot.reports.views import Digest, Section, quoted
 from pbmbot.store.phases import Phase
 from pbmbot.store.queries import all_games, awaiting_yes, open_items, status
-from pbmbot.store.tables import Decided, Game, Item, Matter, Player
+from pbmbot.store.tables import Decided, Game, Item, Matter, Outgoing, Player
 from pbmbot.when import spell
 
 MOST_NEWS = 100
@@ -36,6 +39,16 @@ _NEWS = {
 
 def send_digest(desk: Desk, game: Game | None, topic: str, result_of: int | None = None) -> None:
     post_to_gms(desk, digest(desk, game, topic, result_of))
+
+
+def cancel_digests(desk: Desk, why: str, *which: ColumnElement[bool] | bool) -> int:
+    """Drop those that have not gone yet. Their news goes in the next one."""
+    which = (Outgoing.kind == "digest", *which)
+    written = desk.db.exec(select(Outgoing.created).where(UNSENT, *which))
+    in_them = col(Item.details)["shown"].as_string().in_([at.isoformat() for at in written])
+    for item in desk.db.exec(select(Item).where(Item.decided == Decided.SHOWN, in_them)).all():
+        item.decided = None
+    return cancel(desk, why, *which)
 
 
 def daily_is_due(desk: Desk) -> bool:
@@ -165,6 +178,7 @@ def _news(desk: Desk, game: Game | None, to_all: bool) -> Iterator[Section]:
     if to_all:
         for item in items[:MOST_NEWS]:
             item.decided = Decided.SHOWN
+            item.details = {**item.details, "shown": desk.now.astimezone(UTC).isoformat()}
         status(desk.db).news = bool(more and hosts)
         if game:
             game.news = bool(more)

@@ -19,6 +19,7 @@ from pbmbot.when import DAY
 
 UNPROVEN_REPLIES = 5
 QUESTIONS_ABOUT_FORWARDS = 60
+UNSENT = col(Outgoing.state).in_((Delivery.QUEUED, Delivery.FAILED))
 
 
 class Rank(IntEnum):
@@ -184,6 +185,5 @@ def replies_left(desk: Desk, address: str, allowance: Allowance) -> int | None:
 
 def cancel(desk: Desk, why: str, *which: ColumnElement[bool] | bool) -> int:
     """Drop mail that has not gone yet."""
-    unsent = col(Outgoing.state).in_((Delivery.QUEUED, Delivery.FAILED))
-    dropped = update(Outgoing).where(unsent, *which)  # type: ignore[arg-type]
+    dropped = update(Outgoing).where(UNSENT, *which)  # type: ignore[arg-type]
     return desk.db.exec(dropped.values(state=Delivery.DROPPED, error=why)).rowcount

@@ -14,7 +14,7 @@ from pbmbot.games.communal.record import Record
 from pbmbot.games.communal.rules import Guesses
 from pbmbot.host.desk import Desk
 from pbmbot.host.letters import deadline_news
-from pbmbot.host.letters.digest import send_digest
+from pbmbot.host.letters.digest import cancel_digests, send_digest
 from pbmbot.host.letters.receipts import Filing, receipt
 from pbmbot.host.letters.reports import send_reports
 from pbmbot.host.outbox.posting import Addressee, cancel, notice, post, to_player
@@ -69,9 +69,9 @@ def undo(desk: Desk, game: Game, reason: str) -> int:
     number = desk.state(game).round - 1
     last = desk.db.get_one(Round, (game.id, number))
     after_it = (col(Outgoing.round) > number) | col(Outgoing.round).is_(None)
-    reports = Outgoing.game_id == game.id, col(Outgoing.kind).in_(("report", "paper")), after_it
-    why = "The round was undone."
-    stopped = cancel(desk, why, *reports) + deadline_news.cancel_unsent(desk, game, why)
+    stale, why = (Outgoing.game_id == game.id, after_it), "The round was undone."
+    stopped = cancel(desk, why, *stale, col(Outgoing.kind).in_(("report", "paper")))
+    stopped += cancel_digests(desk, why, *stale) + deadline_news.cancel_unsent(desk, game, why)
     corrections.withdraw(desk, game, last, reason)
     if not game.frozen:
         game.resume_deadline, game.resume_paused = game.deadline, game.phase is Phase.PAUSED

@@ -115,3 +115,18 @@ def test_the_corrected_report_gives_the_reason_and_what_changed(game):
     assert "&lt;letter&gt;" in report.message.get_body("html").get_content()
     files = list(only(game.gm("REPORT 1"), GM).message.iter_attachments())
     assert ["was lost" in file.get_content() for file in files] == [True] * 3
+
+
+@pytest.mark.parametrize("last_round", [False, True])
+def test_undo_stops_the_rounds_unsent_digest_and_keeps_its_news(game, last_round):
+    game.order(ANN, "1 patio\n2 chump" if last_round else "1 grown\n2 vivid")
+    game.order(BOB, "Cheque is in the post.")
+    assert only(game.gm("PROCESS 1\nUNDO 1")).kind == "answer"
+    assert "Cheque is in the post." in game.digest().text
+
+
+def test_undo_does_not_repeat_the_news_of_a_digest_that_has_gone(game):
+    game.order(ANN, "1 grown\n2 vivid\n\nCheque is in the post.")
+    assert "Cheque" in only(game.gm("PROCESS 1"), GM, "digest").text
+    game.gm("UNDO 1")
+    assert "Cheque" not in game.digest().text
