@@ -52,6 +52,10 @@ _ZONE_NAMES = {
 }
 
 
+class PassedError(PbmError):
+    """A date that was understood, and is not one to come."""
+
+
 def _abbreviated(names: tuple[str, ...]) -> dict[str, int]:
     """Each name's index, by every prefix of three letters or more: Thu, Thurs, Sept."""
     return {
@@ -237,8 +241,8 @@ class _Phrase:
     def rest(self) -> str:
         return re.sub(r"\b(?:at|on|the|by|of|this)\b|[\s.,!@()-]", "", self._left)
 
-    def error(self, cause: str) -> PbmError:
-        return PbmError(f"{self._typed[:80]!r} {cause}")
+    def error(self, cause: str, kind: type[PbmError] = PbmError) -> PbmError:
+        return kind(f"{self._typed[:80]!r} {cause}")
 
     def unclear(self) -> PbmError:
         return self.error(
@@ -305,7 +309,8 @@ class _Phrase:
         if past >= since - JUST_PASSED and weekday != coming.weekday():
             gone = "is before the date that it follows" if self._follows else "has passed"
             raise self.error(
-                f"{gone}: it is {_spell_date(past)}. If you mean {coming.year}, give the year."
+                f"{gone}: it is {_spell_date(past)}. If you mean {coming.year}, give the year.",
+                PassedError,
             )
         return coming
 

@@ -1,6 +1,7 @@
 """What the GM is to be told, or to decide. Items wait here for the next digest."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import col, select
@@ -11,6 +12,7 @@ from pbmbot.host.keys import without_keys
 from pbmbot.people import Person
 from pbmbot.store.queries import folded, open_items, open_items_of, status
 from pbmbot.store.tables import Decided, Game, Item, Matter, Player
+from pbmbot.when import PassedError, parse_when, spell
 
 LONGEST_NOTE = 10_000
 STRANGERS_LETTERS = 5
@@ -95,6 +97,14 @@ def leave_with_writer(desk: Desk, player: Player) -> None:
 def writer_of(desk: Desk, item: Item) -> str | None:
     player = desk.db.get(Player, item.player_id) if item.player_id else None
     return player.name if player else item.details.get("by")
+
+
+def back_on(game: Game, away: str, written: datetime) -> datetime:
+    """When a player returns, by their AWAY as it was meant on the day that they wrote it."""
+    back = parse_when(away, now=written, zone=game.zone, default_time=game.usual_hour)
+    if back.astimezone(game.zone).date() < written.astimezone(game.zone).date():
+        raise PassedError(f"{spell(back, game.zone)} has passed. Give the day when you are back.")
+    return back
 
 
 def waiting_list(desk: Desk) -> list[Item]:

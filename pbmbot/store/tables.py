@@ -1,7 +1,7 @@
 """The tables. Times are UTC. A JSON column is replaced whole: a change in place is not saved."""
 
 import zlib
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -19,7 +19,9 @@ from sqlalchemy import (
 from sqlmodel import Field, SQLModel
 
 from pbmbot.errors import PbmError
+from pbmbot.recurrence import WeekdayOfMonth, parse_every
 from pbmbot.store.phases import HELD, Event, Phase, phase_after, refusal
+from pbmbot.when import USUAL_HOUR
 
 
 class Packed(TypeDecorator[str]):
@@ -171,6 +173,14 @@ class Game(SQLModel, table=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def usual_hour(self) -> time:
+        """What a date without a time means."""
+        if self.anchor:
+            return self.anchor.astimezone(self.zone).time()
+        every = parse_every(self.every)
+        return every.clock if isinstance(every, WeekdayOfMonth) and every.clock else USUAL_HOUR
 
     def move(self, event: Event) -> None:
         """Go to the phase that follows an event, or raise the reason why it cannot happen."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from pbmbot.errors import PbmError
 from pbmbot.games.communal.reader import Reading
-from pbmbot.host.agenda import person_in
+from pbmbot.host.agenda import back_on, person_in
 from pbmbot.host.desk import Desk
 from pbmbot.host.gm.deciding import enter_for
 from pbmbot.host.gm.request import Answer, Request
@@ -19,7 +19,7 @@ from pbmbot.host.wording import listed
 from pbmbot.reports.views import Section, quoted
 from pbmbot.store.queries import all_games, open_items
 from pbmbot.store.tables import Decided, Game, Item, Matter, Player
-from pbmbot.when import DAY, parse_when
+from pbmbot.when import DAY
 
 _RANGE = re.compile(r"#?([0-9]{1,9})(?:\s?(?:[-–—]|\.\.|to)\s?#?([0-9]{1,9}))?", re.IGNORECASE)
 _ALL = re.compile(r"all(?:\s(?:the\s)?(press|doubt|statement|join)s?)?", re.IGNORECASE)
@@ -168,7 +168,7 @@ def _seat(desk: Desk, game: Game, item: Item) -> str:
 def _give_time(desk: Desk, game: Game, item: Item, player: Player) -> str:
     """The deadline keeps its hour, on the first day that leaves the player one to order in."""
     try:
-        back = parse_when(item.text, now=item.created, zone=game.zone)
+        back = back_on(game, item.text, item.created)
     except PbmError:
         raise PbmError(
             f"{quoted(item.text)} is not a date that the host can read. Move the deadline "

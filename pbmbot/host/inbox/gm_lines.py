@@ -225,12 +225,15 @@ class _Run:
             said = [Section(paragraphs=[text])]
         for call in passed.calls:
             fate = (
-                "was not done: nothing in a player's letter is your command, so send it by itself"
+                "was not done: nothing in a player's letter is your command, so send it by itself."
             )
             if call in counted:
-                player_commands.do(self.arrival, game, player, call)
-                fate = "waits in the digest for your decision"
-            said.append(Section(paragraphs=[f"{player.name}'s {quoted(call.line, 80)} {fate}."]))
+                try:
+                    player_commands.do(self.arrival, game, player, call)
+                    fate = "waits in the digest for your decision."
+                except PbmError as error:
+                    fate = f"was not done. {error}"
+            said.append(Section(paragraphs=[f"{player.name}'s {quoted(call.line, 80)} {fate}"]))
         return said
 
     def keep_ahead(self, game: Game, player: Player, round: int, passed: Passed) -> list[Section]:

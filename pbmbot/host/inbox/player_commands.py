@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pbmbot.commands import Call, Who
 from pbmbot.errors import PbmError
-from pbmbot.host.agenda import tell_gm
+from pbmbot.host.agenda import back_on, tell_gm
 from pbmbot.host.inbox import open_commands
 from pbmbot.host.inbox.arrival import Arrival
 from pbmbot.host.inbox.questions import ask
@@ -18,6 +18,7 @@ from pbmbot.replies.commands import Candidate
 from pbmbot.reports.views import Section, quoted
 from pbmbot.store.queries import open_items_of
 from pbmbot.store.tables import Asking, Decided, Game, Matter, Player
+from pbmbot.when import PassedError
 
 
 def answer(
@@ -72,6 +73,12 @@ def _statement(arrival: Arrival, game: Game, player: Player, call: Call) -> list
 def _away(arrival: Arrival, game: Game, player: Player, call: Call) -> list[str]:
     if not game.round or player.resigned:
         raise PbmError("No round is open for you, so there is no deadline to move.")
+    try:
+        back_on(game, call.arguments["when"], arrival.desk.now)
+    except PassedError:
+        raise
+    except PbmError:
+        pass  # The GM can read “after Easter”.
     for earlier in open_items_of(arrival.desk.db, player, Matter.AWAY):
         earlier.decided = Decided.LAPSED
     tell_gm(arrival.desk, Matter.AWAY, call.arguments["when"], game, player)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbmbot.errors import PbmError
 from pbmbot.host import holds
-from pbmbot.host.agenda import writer_of
+from pbmbot.host.agenda import back_on, writer_of
 from pbmbot.host.desk import Desk
 from pbmbot.host.letters.knockouts import AWAITS_THE_GM, about_to_go_out, orders_to_fill_in
 from pbmbot.host.letters.waiting import offers
@@ -13,7 +13,7 @@ from pbmbot.reports.views import Decision, quoted
 from pbmbot.store.phases import Phase
 from pbmbot.store.queries import count, open_items
 from pbmbot.store.tables import Delivery, Game, Item, Matter, Outgoing
-from pbmbot.when import parse_when, spell
+from pbmbot.when import spell
 
 TO_DECIDE = (Matter.AWAY, Matter.DOUBT, Matter.JOIN, Matter.PRESS, Matter.STATEMENT)
 _WHY_HELD = {
@@ -98,12 +98,12 @@ def _item(desk: Desk, item: Item) -> Decision:
 
 def _return_date(desk: Desk, away: Item) -> str:
     """As the player wrote it, and as it was read on the day that they did."""
-    zone = desk.db.get_one(Game, away.game_id).zone
+    game = desk.db.get_one(Game, away.game_id)
     try:
-        back = parse_when(away.text, now=away.created, zone=zone)
+        back = back_on(game, away.text, away.created)
     except PbmError:
         return f"{quoted(away.text)}, which is not a date to come that the host can read"
-    return f"{quoted(away.text)}, which is {spell(back, zone)}"
+    return f"{quoted(away.text)}, which is {spell(back, game.zone)}"
 
 
 def _failed_mail(desk: Desk) -> Iterator[Decision]:

@@ -1,6 +1,6 @@
 """Working out deadlines and reminders. They keep their clock time when the clocks change."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from itertools import count
 
 from pbmbot.errors import PbmError
@@ -22,7 +22,7 @@ def read_dates(desk: Desk, game: Game, text: str) -> list[datetime]:
                 part,
                 now=desk.now,
                 zone=game.zone,
-                default_time=_usual_hour(game),
+                default_time=game.usual_hour,
                 follows=dates[-1] if dates else None,
             )
         )
@@ -89,13 +89,6 @@ def _reminder_time(game: Game, deadline: datetime, told: datetime) -> datetime |
         return None
     due = deadline - game.reminder
     return due if due > told else told + (deadline - told) / 2
-
-
-def _usual_hour(game: Game) -> time:
-    if game.anchor:
-        return game.anchor.astimezone(game.zone).time()
-    every = parse_every(game.every)
-    return every.clock if isinstance(every, WeekdayOfMonth) and every.clock else USUAL_HOUR
 
 
 def _on_the_minute(moment: datetime, every: timedelta) -> datetime:

@@ -1,5 +1,7 @@
 """Moving a deadline, and what the GM and the players are told. The clock starts on 8 January."""
 
+import pytest
+
 from tests.support.club import ANN, BOB, CAT, DAY, EVE, GM, HOUR, MINUTE, item_in, kinds, only
 
 
@@ -107,3 +109,30 @@ def test_a_player_who_is_out_is_never_asked_to_confirm(club):
     ]
     assert [mail.kind for mail in sent if mail.to == CAT] == ["receipt", "receipt"]
     assert "YES" not in club.digest().text
+
+
+@pytest.mark.parametrize("when", ["3 Jan", "1 January 2020"])
+def test_away_until_a_day_that_has_passed_is_refused(game, when):
+    game.order(ANN, "AWAY until 20 Jan")
+    answer = game.order(ANN, f"AWAY until {when}").text
+    assert "was not done" in answer and "has passed" in answer
+    digest = game.digest().text
+    assert digest.count("is away") == 1 and "“20 Jan”" in digest
+
+
+def test_away_until_today_has_not_passed(game):
+    assert "has been asked" in game.order(ANN, "AWAY until today").text
+
+
+def test_a_refused_away_in_a_pasted_letter_leaves_its_orders_filed(game):
+    answer = only(game.gm("ORDERS FOR Ann\n1 crane\n2 vivid\nAWAY until 3 Jan"), GM).text
+    assert "has passed" in answer and game.on_file("Ann") == {1: "CRANE", 2: "VIVID"}
+
+
+def test_away_until_a_bare_date_means_the_games_hour(game):
+    game.gm("DEADLINE 12 Jan 08:00")
+    game.order(ANN, "AWAY until 14 Jan")
+    digest = game.digest()
+    assert "Thursday 14 January 2027 at 08:00" in digest.text
+    game.gm(f"ACCEPT {item_in(digest)}")
+    assert deadline(game) == "2027-01-15T08:00"
