@@ -1,7 +1,7 @@
 """Cuts a letter at the headings that name a game or a player: “Holly:”, “These are for Ivy.”"""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pbmbot.lines import Label, Letter, Line
@@ -74,8 +74,12 @@ class Headings:
         """Holly 2 is not also a mention of Holly."""
         return self._name.findall(_folded(text))
 
-    def sections(self, letter: Letter, given: dict[int, str]) -> list[Section]:
+    def sections(
+        self, letter: Letter, given: dict[int, str], press: Container[int] = ()
+    ) -> list[Section]:
         """`given` has the headings that are known already, by place: the GAME lines.
+
+        `press` has the places from which press was taken out, since a heading may have no more.
 
         A section ends at the next heading or quote. All else belongs to the first.
         """
@@ -86,7 +90,8 @@ class Headings:
         ]
         whole = [line for _, line in pieces]
         found = {at: ([given[place]], "") for at, (place, _) in enumerate(pieces) if place in given}
-        found |= dict(self._headings(replace(letter, lines=tuple(whole))))
+        over_press = {at for at, (place, _) in enumerate(pieces) if place + 1 in press}
+        found |= dict(self._headings(replace(letter, lines=tuple(whole)), over_press))
         first, sections = list(whole), []
         if SUBJECT in given:
             own = Letter(writer=letter.writer)
@@ -103,7 +108,9 @@ class Headings:
             first[start:end] = [Line("")] * (end - start)
         return [Section(replace(letter, lines=tuple(first)) if sections else letter), *sections]
 
-    def _headings(self, letter: Letter) -> Iterator[tuple[int, tuple[list[str], str]]]:
+    def _headings(
+        self, letter: Letter, over_press: Container[int]
+    ) -> Iterator[tuple[int, tuple[list[str], str]]]:
         manners = Manners(letter.writer)
         fresh = [
             (n, x.text) for n, x in enumerate(letter.lines) if x.label is Label.FRESH and x.text
@@ -116,7 +123,7 @@ class Headings:
                 yield place, (self.named_in(text), "")
             elif self._name.fullmatch(_folded(text).strip(" *_=#-–—.,!x")):
                 above = fresh[at - 1][1] if at and fresh[at - 1][0] == place - 1 else ""
-                if self._is_a_bare_heading(text, above, below, manners):
+                if self._is_a_bare_heading(text, above, below, manners, place in over_press):
                     yield place, (self.named_in(text), "")
             elif heading := self._in_sentence(text):
                 yield place, heading
@@ -130,10 +137,17 @@ class Headings:
         return name.endswith(":") or begins_again or len(name) != 5
 
     def _is_a_bare_heading(
-        self, text: str, above: str, below: Sequence[tuple[int, str]], manners: Manners
+        self,
+        text: str,
+        above: str,
+        below: Sequence[tuple[int, str]],
+        manners: Manners,
+        over_press: bool,
     ) -> bool:
         """A name alone may be a greeting, a signature, or a guess."""
         signs = manners.closes(above) or text.endswith((",", " x"))
+        if over_press and not (signs or self._knows(text) or manners.is_writer(text)):
+            return True
         if signs or not any(shapes.is_listed(t) or any(map(str.isdigit, t)) for _, t in below):
             return False
         if not self._knows(text):

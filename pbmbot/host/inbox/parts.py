@@ -25,6 +25,9 @@ from pbmbot.store.tables import Game, Outgoing, Player
 
 MOST_SECTIONS = 30
 _MINE = "mine"
+_FOR_PRINT = ("PRESS", "STATEMENT")
+_OF_ANOTHER_GAME = "note (another game)"
+"""What the reader's account says of a line under a heading such as “Diplomacy:”."""
 _FOR_ANOTHER_GAME = re.compile(r"\b[Tt]h[eo]se are for ((?:[A-Z][\w']+ ?){1,3})[.:]?$")
 
 
@@ -52,13 +55,15 @@ class Part:
     candidates: Sequence[Candidate] = ()
     certain: bool = True
     """Otherwise it is one of several seats that the same words could be for."""
+    refused: str = ""
+    """The game that it was written for, if the writer has no seat there."""
 
 
 def read_parts(
     desk: Desk, writer: Writer, letter: Letter, candidates: Sequence[Candidate]
 ) -> list[Part]:
     """`letter` is without the candidates' lines. There is always at least one part."""
-    return _Sorter(desk, writer, candidates, letter).parts(letter)
+    return _Sorter(desk, writer, candidates, letter).parts()
 
 
 def read_for(arrival: Arrival, player: Player) -> dict[int, Reading]:
@@ -90,7 +95,7 @@ class _Sorter:
     def __init__(
         self, desk: Desk, writer: Writer, candidates: Sequence[Candidate], letter: Letter
     ) -> None:
-        self.desk, self.writer, self.candidates = desk, writer, candidates
+        self.desk, self.writer, self.candidates, self.letter = desk, writer, candidates, letter
         self.games = {game.folded: game for game in all_games(desk.db)}
         self.people = _people(desk, writer.seats)
         signer = None if writer.member else _signer(letter, self.people)
@@ -105,19 +110,23 @@ class _Sorter:
         writers = " ".join([letter.writer, *(seat.name for seat in writer.seats)])
         self.headings = Headings(names, lexicon_of(desk, writer.seats), writers)
 
-    def parts(self, letter: Letter) -> list[Part]:
+    def parts(self) -> list[Part]:
+        letter = self.letter
         given = {
             c.places[0]: folded(c.call.arguments["name"])
             for c in self.candidates
             if c.call and c.name == "GAME"
         }
         choice = given or len(self.games) > 1 or self.people
-        first, *headed = self.headings.sections(letter, given) if choice else [Section(letter)]
+        press = {c.places[0] for c in self.candidates if c.name in _FOR_PRINT}
+        first, *headed = (
+            self.headings.sections(letter, given, press) if choice else [Section(letter)]
+        )
         addressed = list(self.addressed(headed[:MOST_SECTIONS]))
         if not addressed:
-            return _with(self.unheaded(letter), self.candidates)
+            return self.give(self.unheaded(letter), self.candidates)
         if all(seats == self.usual for _, seats, _ in addressed):
-            return _with(self.read(letter, self.usual), self.candidates)
+            return self.give(self.read(letter, self.usual), self.candidates)
 
         parts: list[Part] = []
         for section, seats, name in addressed:
@@ -126,15 +135,15 @@ class _Sorter:
                 whole = replace(first.letter, lines=first.letter.lines + section.letter.lines)
                 found = self.read_all(whole, seats) or self.refused(whole, name)
                 if len(headed) == 1:
-                    return _with(found, self.candidates)
+                    return self.give(found, self.candidates)
                 first = Section(Letter())
-            parts += _with(found, [c for c in self.candidates if c.places[0] in section.places])
+            parts += self.give(found, [c for c in self.candidates if c.places[0] in section.places])
         placed = {place for section, _, _ in addressed for place in section.places}
         above = [c for c in self.candidates if c.places[0] not in placed]
         # What stands above the headings is for the seats that none of them names.
         named = {seat.id for _, seats, _ in addressed for seat in seats}
         self.usual = [seat for seat in self.usual if seat.id not in named] or self.usual
-        opening = _with(self.unheaded(first.letter), above)
+        opening = self.give(self.unheaded(first.letter), above)
         parts = [part for part in parts if part.candidates or _says_something(part)] or parts[:1]
         if not _has_guesses(opening):
             # Greetings and talk above the first heading need no receipt of their own.
@@ -230,7 +239,24 @@ class _Sorter:
         why = f"Your guesses were not taken, since this address has no seat in {quoted(name, 60)}."
         doubts = [Doubt(why)] if part.reading.guesses else []
         notes = "\n".join([f"{name}:", *letter.fresh]) if letter.fresh else ""
-        return [replace(part, reading=Reading(doubts=doubts, notes=notes))]
+        return [replace(part, reading=Reading(doubts=doubts, notes=notes), refused=name)]
+
+    def give(self, parts: list[Part], candidates: Sequence[Candidate]) -> list[Part]:
+        """Each part with the commands. Another game's press is a note, as all its section is."""
+        given = []
+        for part in parts:
+            theirs = [c for c in candidates if c.name in _FOR_PRINT and self.is_astray(c, part)]
+            if theirs:
+                notes = [part.reading.notes or f"{part.refused}:", *(c.line for c in theirs)]
+                part = replace(part, reading=replace(part.reading, notes="\n".join(notes)))
+            given.append(replace(part, candidates=[c for c in candidates if c not in theirs]))
+        return given
+
+    def is_astray(self, candidate: Candidate, part: Part) -> bool:
+        """Whether it stands in the section of a game that is not the part's."""
+        lines = self.letter.lines[: max(0, candidate.places[0])]
+        above = next((line for line in reversed(lines) if line.text), None)
+        return bool(part.refused) or (above, _OF_ANOTHER_GAME) in part.reading.account
 
 
 def _people(desk: Desk, seats: Sequence[Player]) -> dict[str, int]:
@@ -252,10 +278,6 @@ def _signer(letter: Letter, people: dict[str, int]) -> int | None:
     """Which of the people at a shared address has signed the letter, if just one has."""
     last = [Manners.signer(text) or text.strip(" x.-") for text in letter.fresh[-2:]]
     return next((people[name] for name in map(folded, last[::-1]) if name in people), None)
-
-
-def _with(parts: list[Part], candidates: Sequence[Candidate]) -> list[Part]:
-    return [replace(part, candidates=candidates) for part in parts]
 
 
 def _has_guesses(parts: Sequence[Part]) -> bool:

@@ -161,3 +161,41 @@ def test_a_line_that_says_there_are_no_orders_for_a_game_is_no_heading(zine):
     for above in ("Ivy orders to follow.", "Ivy: no change", "Nothing for Ivy:", "Not Ivy:"):
         zine.reply(zine.holly, f"{above}\n\n1 crane\n2 vivid")
         assert (zine.on_file("Ann"), zine.on_file("Ann", "Ivy")) == (HOLLY, IVY), above
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Diplomacy:\nA Par - Bur\nPRESS: Death to Austria",
+        "Railway Rivals\nLeeds - Derby\n\nPRESS: Death to Austria",
+        "Diplomacy:\nPRESS: Death to Austria",
+        "Ivy:\n1 toast\nPRESS: Death to Austria",
+        "Ivy:\nPRESS: Death to Austria",
+        "Ivy\nPRESS: Death to Austria",
+        "GAME Jotto\n1 toast\nSTATEMENT: Death to Austria",
+    ],
+)
+def test_press_for_a_game_in_which_the_writer_has_no_seat_here_is_a_note(zine, section):
+    zine.order(BOB, f"Holly:\n1 crane\n2 vivid\nPRESS: Good luck\n\n{section}")
+    decisions, notes = only(zine.gm("GAME Holly\nDIGEST")).text.split("Notes")
+    assert "Good luck" in decisions and "Austria" not in decisions
+    assert "Death to Austria" in notes and zine.on_file("Bob") == HOLLY
+
+
+def test_press_is_ours_again_under_our_heading_or_the_sign_off(game):
+    for above in ("Holly:\n1 crane", "Holly:", "Cheers,\nAnn"):
+        answer = game.order(ANN, f"Diplomacy:\nA Par - Bur\n\n{above}\nPRESS: Good luck")
+        assert "Your press goes in" in answer.text, above
+
+
+@pytest.mark.parametrize("heading", ["Ivy:", "Ivy"])
+def test_press_under_another_of_the_writers_games_is_for_that_game(zine, heading):
+    holly, ivy = zine.reply(zine.holly, f"1 crane\n2 vivid\n\n{heading}\nPRESS: Good luck")
+    assert "Good luck" not in holly.text and zine.on_file("Ann") == HOLLY
+    assert ivy.subject.startswith("Ivy") and "Your press goes in" in ivy.text
+
+
+def test_another_games_press_in_a_pasted_letter_is_a_note(game):
+    game.gm("ORDERS FOR Ann\n1 crane\n2 vivid\n\nDiplomacy:\nA Par - Bur\nPRESS: Death to Austria")
+    digest = game.digest().text
+    assert "Death to Austria" in digest and "offers press" not in digest
