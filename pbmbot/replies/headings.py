@@ -24,10 +24,16 @@ _OPENING = (
     r"(?:(?!NAME, )\w+, |\w+, (?=(?:these|those|they|this|here)\b))?"
 )
 _CLAUSE_END = re.compile(r"(?<=[.!?]) |(?<=:)|(?<= [-–—]) (?=\d)|(?<=[^\W\d]) (?=\d\W{1,3}\w{5}\b)")
+_THESE_ARE = (
+    r"\b(?:these|those|they|this lot|above|below|following)(?: \w+)?(?: are|['’]re| is| were)"
+    r"(?: all| meant| really| actually)?"
+)
 _POINTING = (
-    r"\b(?:these|those|they|this lot|above|below|following)(?: \w+)?(?: are|'re| is| were)"
-    r"(?: all| meant| really| actually)? (?:for|my(?: \w+ for)?)(?: game| the)? NAME"
+    rf"{_THESE_ARE} (?:for|my(?: \w+ for)?)(?: game| the)? NAME"
     r"|(?:orders|guesses|words) (?:for|in) NAME.*:$|NAME (?:orders|guesses|words).*:$"
+)
+_POINTING_TO_A_TITLE = re.compile(
+    rf"(?i:{_THESE_ARE} for(?: game| the)?)((?: [A-Z][\w'’]+){{1,3}})[.:]?$"
 )
 _NOT_HERE = re.compile(
     r"\b(?:to (?:follow|come)|next (?:time|week|month)|later|no (?:change|orders)|nothing|none"
@@ -39,6 +45,8 @@ _MID_LINE = (
     r"(?<=[^\W\d]{3}[.;!]) +(?=(?:(?:and|now|for|in) ){0,3}NAME ?[:–—-])"
     r"|(?<=\d\W[^\W\d]{5},) +(?=(?:(?:and|now|for|in) ){0,3}NAME ?:)"
 )
+_TRIMMINGS = re.compile(r"^[ *_=#–—.,!-]+|(?:[ *_=#–—.,!-]|\bx+\b)+$")
+"""Around a name that stands alone: rules, stops and kisses."""
 _LONGEST = 300
 
 
@@ -73,6 +81,12 @@ class Headings:
     def named_in(self, text: str) -> list[str]:
         """Holly 2 is not also a mention of Holly."""
         return self._name.findall(_folded(text))
+
+    def points_elsewhere(self, text: str) -> bool:
+        """“These are for Jotto”, where that is none of the names."""
+        found = _POINTING_TO_A_TITLE.search(text)
+        title = _folded(found[1]) if found else ""
+        return bool(title) and not (self.named_in(title) or re.search(r"wordle|^ round\b", title))
 
     def sections(
         self, letter: Letter, given: dict[int, str], press: Container[int] = ()
@@ -116,12 +130,13 @@ class Headings:
             (n, x.text) for n, x in enumerate(letter.lines) if x.label is Label.FRESH and x.text
         ]
         for at, (place, text) in enumerate(fresh):
-            if not self._name.search(_folded(text[:_LONGEST])):
+            signs = manners.closes(text) and not text.endswith(":")
+            if signs or not self._name.search(_folded(text[:_LONGEST])):
                 continue
             below = fresh[at + 1 : at + 13]
             if shapes.number_of(text) and self._is_a_numbered_heading(text, below):
                 yield place, (self.named_in(text), "")
-            elif self._name.fullmatch(_folded(text).strip(" *_=#-–—.,!x")):
+            elif self._name.fullmatch(_TRIMMINGS.sub("", _folded(text[:_LONGEST]))):
                 above = fresh[at - 1][1] if at and fresh[at - 1][0] == place - 1 else ""
                 if self._is_a_bare_heading(text, above, below, manners, place in over_press):
                     yield place, (self.named_in(text), "")

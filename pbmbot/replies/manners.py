@@ -1,6 +1,8 @@
 """Greetings, sign-offs and the writer's name, none of which is a guess or a note."""
 
 import re
+from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from pbmbot.replies.vocabulary import LETTER
 
@@ -19,6 +21,7 @@ _SIGN_OFF = re.compile(
     r"grüßen|mfg|lg|mvh|cordialement|amitiés|saludos|saluti|groet(?:en|jes)?|x{1,3})\b[\s,.!&-]*)"
     r"{1,2}(?P<name>(?:[A-Z][a-z'’-]*\.? ?){0,2})[\s.!:)x]*"
 )
+_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]*)?")
 _LONGEST = 60
 
 
@@ -55,3 +58,20 @@ class Manners:
 
     def is_polite(self, text: str) -> bool:
         return self.greets(text) or self.closes(text) or self.is_writer(text)
+
+
+def signers(lines: Sequence[str], known: Container[str] = ()) -> list[str]:
+    """The names in and under sign-offs, in order.
+
+    A `known` name, which is case-folded, needs no sign-off if it is on one of the last two lines.
+    """
+    texts, names = list(filter(None, lines)), []
+    for at, (above, text) in enumerate(pairwise(["", *texts])):
+        signed = Manners.signer(text)
+        name = re.sub(r"(?: x+)+$", "", (signed or text[:_LONGEST]).strip(" .-"))
+        if signed or Manners.awaits_a_name(above):
+            signs = _NAME.fullmatch(name) or name.casefold() in known
+        else:
+            signs = at >= len(texts) - 2 and name.casefold() in known
+        names += [name] if signs else []
+    return names

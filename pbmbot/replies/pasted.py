@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pbmbot.replies.manners import Manners
+from pbmbot.replies.manners import Manners, signers
 
 _OFFICE = re.compile(r"\b(?:the|editor|ed|bot|host|pbmbot)\b", re.IGNORECASE)
 
@@ -20,15 +20,6 @@ def is_a_letter(
     signed = any(player.is_writer(text.rpartition(", ")[2]) for text in lines)
     # A GM may sign with another form of their name, or with their office.
     initials = {name[0] for name in gm.names}
-    names = (name for name in _signatures(lines) if not _OFFICE.search(name))
+    names = (name for name in signers(lines) if not _OFFICE.search(name))
     signed_by_another = not first and any(name[0].casefold() not in initials for name in names)
     return opens_with_talk or goes_on_in_talk or signed or signed_by_another
-
-
-def _signatures(lines: Sequence[str]) -> list[str]:
-    """The names in and under sign-offs."""
-    texts, names = list(filter(None, lines)), []
-    for text, below in zip(texts, [*texts[1:], ""], strict=True):
-        name = below if Manners.awaits_a_name(text) else Manners.signer(text)
-        names += re.findall(r"^[A-Z][a-z]+(?: [A-Z][a-z]*\.?)?(?=[ x.]*$)", name)
-    return names

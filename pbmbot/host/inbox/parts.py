@@ -4,7 +4,6 @@ A heading sends what follows to another game, or to another player. It only ever
 seats at the writer's own address.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from pbmbot.lines import Letter
 from pbmbot.replies import shapes
 from pbmbot.replies.commands import Candidate
 from pbmbot.replies.headings import Headings, Section
-from pbmbot.replies.manners import Manners
+from pbmbot.replies.manners import Manners, signers
 from pbmbot.reports.views import quoted
 from pbmbot.store.queries import all_games, folded, game_of, guesses_of, seats_at
 from pbmbot.store.tables import Game, Outgoing, Player
@@ -28,7 +27,6 @@ _MINE = "mine"
 _FOR_PRINT = ("PRESS", "STATEMENT")
 _OF_ANOTHER_GAME = "note (another game)"
 """What the reader's account says of a line under a heading such as “Diplomacy:”."""
-_FOR_ANOTHER_GAME = re.compile(r"\b[Tt]h[eo]se are for ((?:[A-Z][\w']+ ?){1,3})[.:]?$")
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,8 @@ class _Sorter:
         self.desk, self.writer, self.candidates, self.letter = desk, writer, candidates, letter
         self.games = {game.folded: game for game in all_games(desk.db)}
         self.people = _people(desk, writer.seats)
-        signer = None if writer.member else _signer(letter, self.people)
+        signed = signers(letter.fresh, self.people) if self.people and not writer.member else []
+        signer = next(filter(None, (self.people.get(folded(name)) for name in signed[::-1])), None)
         self.member = writer.member or (writer.seat.member_id if writer.seat else signer)
         self.usual = self.seats_for(writer.game, None) or self.seats_for(None, None)
         """The seats that the letter is for where it has no heading."""
@@ -226,8 +225,7 @@ class _Sorter:
                 continue
             if text.endswith(":") and len(text) < 40 and text[:-1] in names_at(self.desk).players:
                 return text
-            elsewhere = _FOR_ANOTHER_GAME.search(text)
-            if elsewhere and not self.headings.named_in(elsewhere[1]) and "ordle" not in text:
+            if self.headings.points_elsewhere(text):
                 return text
             if not shapes.is_listed(text) and games.intersection(self.headings.named_in(text)):
                 return text
@@ -272,12 +270,6 @@ def _people(desk: Desk, seats: Sequence[Player]) -> dict[str, int]:
     owners = Counter(name for name, _ in short)
     whole = {seat.folded: seat.member_id for seat in seats}
     return {name: member for name, member in short if owners[name] == 1} | whole
-
-
-def _signer(letter: Letter, people: dict[str, int]) -> int | None:
-    """Which of the people at a shared address has signed the letter, if just one has."""
-    last = [Manners.signer(text) or text.strip(" x.-") for text in letter.fresh[-2:]]
-    return next((people[name] for name in map(folded, last[::-1]) if name in people), None)
 
 
 def _has_guesses(parts: Sequence[Part]) -> bool:

@@ -199,3 +199,14 @@ def test_another_games_press_in_a_pasted_letter_is_a_note(game):
     game.gm("ORDERS FOR Ann\n1 crane\n2 vivid\n\nDiplomacy:\nA Par - Bur\nPRESS: Death to Austria")
     digest = game.digest().text
     assert "Death to Austria" in digest and "offers press" not in digest
+
+
+@pytest.mark.parametrize(
+    "signed",
+    ["Alex", "alex x", "Love, Alex", "Love,\nAlex\n\nPS Sorry.\nI am late."],
+)
+def test_the_host_asks_whose_the_guesses_are_however_the_other_has_signed(club, signed):
+    club.start(players=[f"Tom Hay <{ANN}>", f"Alex Hay <{ANN}>"])
+    toms = next(mail for mail in club.sent if mail.kind == "report" and mail.to == ANN)
+    mails = club.reply(toms, f"1 glyph\n2 pesto\n\n{signed}")
+    assert kinds(mails) == [(ANN, "question")] * 2 and not club.on_file("Tom Hay")
