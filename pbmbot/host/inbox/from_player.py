@@ -156,7 +156,9 @@ class _SeatsMail:
     def settled(self) -> Shown:
         """The seat's likely guesses that the mail has confirmed or taken back."""
         own = self.certain and self.player is self.arrival.sender.player
-        return self.arrival.said.settled if own else {}
+        # A GM who plays may have processed the round in the same mail.
+        same_round = self.game.opened and self.game.opened < self.arrival.stored.stored
+        return self.arrival.said.settled if own and same_round else {}
 
     @property
     def round(self) -> int | None:

@@ -239,3 +239,10 @@ def test_it_still_holds_the_round_while_a_second_waits_to_replace_it(club):
     club.order(ANN, "Second one has me stumped but fuzzy will have to do")
     club.pass_deadline()
     assert club.status()["round"] == 1
+
+
+def test_a_gms_yes_beside_a_process_counts_and_confirms_nothing_of_the_next_round(club):
+    club.start(players=[f"Pat <{GM}>", BOB])
+    receipt = club.order(GM, f"1 crane\n\n{PROSE}")
+    mails = club.reply(receipt, f"YES\nPROCESS 1\n\n{club.gm_key()}")
+    assert counted(club, "Pat")[2] == "BOGGY" and (GM, "receipt") not in kinds(mails)
