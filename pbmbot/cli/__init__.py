@@ -56,6 +56,8 @@ def options(
 
 def main() -> None:
     """Run a command, and turn whatever a user can cause into one line."""
+    # No matrix here is big enough for NumPy's threads, which take time to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal's encoding lacks is no reason to fail.
         if isinstance(stream, TextIOWrapper):

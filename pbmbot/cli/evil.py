@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -150,8 +149,6 @@ def _load_solver() -> None:
     from pbmbot.games.evil.adversary import require_solver
 
     require_solver()
-    # The solver does no linear algebra, and NumPy's threads for it take time to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with _out_of_the_collectors_way():
         import pbmbot.games.evil.solver  # noqa: F401
 

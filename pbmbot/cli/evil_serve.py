@@ -1,6 +1,5 @@
 """`pbmbot evil serve`: Evil Wordle in the browser."""
 
-import os
 import socket
 import sys
 from contextlib import suppress
@@ -32,17 +31,15 @@ def serve(
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
 ) -> None:
     """Serve the game, the analysis and the openers as web pages."""
-    if not all(map(find_spec, ("numpy", "numba", "starlette", "uvicorn"))):
+    if not all(map(find_spec, ("numba", "starlette", "uvicorn"))):
         raise PbmError(
-            "The web pages need Starlette, Uvicorn, NumPy and Numba: "
+            "The web pages need Starlette, Uvicorn and Numba: "
             "run pip install '.[web]' in the pbmbot checkout."
         )
     from pbmbot.host.worker import WorkerError
     from pbmbot.web import app as web
     from pbmbot.web.site import Site
 
-    # The solver does no linear algebra, and NumPy's threads for it take time to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     site = Site(analysis=not no_analysis)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         try:

@@ -1,6 +1,7 @@
 """The English that surrounds guesses. The lexicon has nearly every five-letter word of it."""
 
 import re
+from operator import eq
 
 
 def _words(text: str) -> frozenset[str]:
@@ -85,7 +86,8 @@ NO_GUESS = re.compile(
     r"(?:same|out|n/?a|n\.a|x{1,6}|none|nil|nothing|pass|skip(?:ped)?|tb[acd]|unchanged|dead|gone"
     r"|done|closed|finished|eliminated|knocked out|wordled|solved|no (?:change|guess|idea|clue|word"
     r"|order|longer in)s?|as (?:before|is|it is|it was|sent|previous(?:ly)?|on file)|not (?:yet|in"
-    r"|sure|playing)|thinking|give up|pondering|working on|undecided|to (?:follow|come)|coming|send"
+    r"|sure|playing)|thinking|give up|pondering|working on|undecided|pending|dunno"
+    r"|to (?:follow|come)|coming|send"
     r"(?:ing)? (?:\w+ ){0,2}later|keep|leave(?= (?:it|as|this|that|my|what)\b))(?![\w'’]|-\w)",
     re.IGNORECASE,
 )
@@ -102,4 +104,4 @@ def stands_out(word: str, text: str, start: int) -> bool:
 
 def resembles(word: str, other: str) -> bool:
     """Two guesses that fit the same marks tend to share most of their letters."""
-    return 3 <= sum(a == b for a, b in zip(word.upper(), other.upper(), strict=False)) < len(word)
+    return 3 <= sum(map(eq, word.upper(), other.upper())) < len(word)

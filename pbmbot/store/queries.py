@@ -26,6 +26,7 @@ _REPLIES_SINCE = select(func.count()).where(
     Outgoing.budget == bindparam("budget"),
     col(Outgoing.created) > bindparam("since"),
 )
+_ALL_GAMES = select(Game).order_by(col(Game.id))
 _ITEMS_OF = select(Item).where(Item.player_id == bindparam("player"))
 _ORDERS_ROW = select(Orders).where(
     Orders.player_id == bindparam("player"), Orders.round == bindparam("round")
@@ -41,7 +42,9 @@ def status(db: Session) -> Status:
 
 
 def all_games(db: Session) -> Sequence[Game]:
-    return db.exec(select(Game).order_by(col(Game.id))).all()
+    """The session holds on to them, so that `game_of` has no need to ask again."""
+    games = db.info["games"] = db.exec(_ALL_GAMES).all()
+    return games
 
 
 def running_games(db: Session) -> list[Game]:

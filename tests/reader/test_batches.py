@@ -2,12 +2,10 @@
 
 import pytest
 
-from tests.support.batches import BATCHES, WRITTEN, load
+from tests.support.batches import BATCHES, WRITTEN, figures, load
 from tests.support.readings import Verdict
 
 MAILS = [mail for path in sorted(BATCHES.glob("*.txt")) for mail in load(path)]
-LETTERS = [mail for path in sorted(WRITTEN.glob("*.json")) for mail in load(path)]
-MISSED = set((WRITTEN / "missed.txt").read_text(encoding="utf-8").splitlines())
 
 
 @pytest.mark.parametrize("mail", MAILS, ids=lambda mail: mail.name)
@@ -17,7 +15,11 @@ def test_a_mail_is_read_rightly(mail):
     assert mail.verdict() in allowed, mail.reading()
 
 
-@pytest.mark.parametrize("mail", LETTERS, ids=lambda mail: mail.name)
-def test_a_mail_that_was_trained_on_is_read_rightly_unless_it_is_a_listed_miss(mail):
-    fault = mail.fault()
-    assert not fault or f"{fault} {mail.name}" in MISSED, mail.reading()
+@pytest.mark.parametrize("name", ["everyday", "quirky"])
+def test_mail_that_the_networks_were_not_trained_on_is_read_well(name):
+    mails = load(WRITTEN / f"{name}.json")
+    counts = figures((mail, mail.reading()) for mail in mails)
+    assert counts["misread"] <= 1
+    assert counts["right"] >= 0.95 * len(mails)
+    assert counts["wrongly likely"] < 0.03 * len(mails)
+    assert counts["lists sure"] >= 0.9 * counts["lists"]

@@ -180,7 +180,7 @@ def test_a_list_in_a_mail_that_puts_off_its_orders_is_not_sure():
         ('1 pesto\n2 "', "1 PESTO", (2,)),
         ("1. pesto\n9. crane", "1 PESTO", ()),
         ("pesto, mirth, cable, crane", "", ()),
-        ("In reverse order:\npesto, mirth, cable", "", (1, 2, 5)),
+        ("In reverse order:\npesto, mirth, cable", "", ()),
         ("Swap 1 and 2", "", (1, 2)),
         ("PESTO for word 1, CABLE for word 5, and for word 2 the usual.", "1 PESTO 5 CABLE", (2,)),
         ("Please use the ones I told you in the pub.", "", ()),

@@ -7,7 +7,7 @@ A body that starts with “<” is HTML. {report} and the other names in braces 
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.message import EmailMessage
 from html import escape
 from pathlib import Path
@@ -17,6 +17,7 @@ from tests.support.readings import read, verdict
 
 BATCHES = Path(__file__).parents[1] / "reader" / "batches"
 WRITTEN = BATCHES.with_name("written")
+"""Mail that the networks were not trained on, but that the rules were tuned to."""
 UNSEEN = BATCHES.with_name("unseen") / "unseen.json"
 """Only benchmarks/unseen.py reads it."""
 SUBJECT = "Holly, round 2: Communal Don't Wordle"
@@ -49,24 +50,16 @@ class Labelled:
     likely: bool = False
     """Its guesses may be read as likely."""
     style: str = ""
+    ask: tuple[int, ...] | None = None
+    """The targets that need a doubt, where the label says. 0 is a doubt that can name none."""
+    choices: dict[int, list[str]] = field(default_factory=dict)
+    """First choices, each followed by its reserves."""
 
     def reading(self):
         return read(self.raw, live=self.live)
 
     def verdict(self):
         return verdict(self.reading(), self.orders, self.doubt, self.likely)
-
-    def fault(self):
-        """The verdict if it is not right, or "unsure" for a list that needs a YES."""
-        reading = self.reading()
-        found = verdict(reading, self.orders, self.doubt, self.likely).value
-        unsure = self.style == "list" and reading.likely
-        return found if found != "right" else "unsure" if unsure else ""
-
-
-def training_mails():
-    paths = sorted([*BATCHES.glob("*.txt"), *WRITTEN.glob("*.json")])
-    return [mail for path in paths for mail in load(path)]
 
 
 def load(path):
@@ -86,6 +79,8 @@ def written(batch, one):
         doubt=not one["readable"],
         likely=True,
         style=one["style"],
+        ask=tuple(one["ask"]) if "ask" in one else None,
+        choices={int(target): words for target, words in one.get("choices", {}).items()},
     )
 
 

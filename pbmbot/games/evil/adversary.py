@@ -1,4 +1,4 @@
-"""The host's side of a game. It can be imported without NumPy and Numba."""
+"""The host's side of a game. It can be imported without Numba."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -15,14 +15,12 @@ if TYPE_CHECKING:
 
 
 def installed() -> bool:
-    return all(find_spec(package) for package in ("numpy", "numba"))
+    return bool(find_spec("numba"))
 
 
 def require_solver() -> None:
     if not installed():
-        raise PbmError(
-            "Evil Wordle needs NumPy and Numba: run pip install '.[evil]' in the pbmbot checkout."
-        )
+        raise PbmError("Evil Wordle needs Numba: run pip install '.[evil]' in the pbmbot checkout.")
 
 
 def warm_up() -> None:

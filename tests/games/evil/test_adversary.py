@@ -85,4 +85,4 @@ def test_the_host_can_import_all_that_it_needs_without_the_extra():
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stdout == "False\n"
-    assert "PbmError: Evil Wordle needs NumPy and Numba" in ran.stderr
+    assert "PbmError: Evil Wordle needs Numba" in ran.stderr

@@ -1,63 +1,74 @@
-"""Decides each target by itself: a sure guess, a likely one, a doubt, or nothing."""
+"""Decides each target by itself: a sure guess, a likely one, a doubt, or nothing.
 
+A mail that is a list and no more is read by rule. In any other the network finds the guesses, and
+rules hold it to two promises: only a guess in a plain shape is sure, and no word beside a live
+target's name is dropped in silence.
+"""
+
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from pbmbot.games.communal.reader import cues
-from pbmbot.games.communal.reader.candidates import Pairing, Shape
+from pbmbot.games.communal.reader.cues import OTHER_GAME
 from pbmbot.games.communal.reader.doubts import Cause, Doubts
-from pbmbot.games.communal.reader.evidence import Evidence
-from pbmbot.games.communal.reader.plainness import is_plain, note_rule, unsettles
-from pbmbot.games.communal.reader.reserves import behind
-from pbmbot.games.communal.reader.sections import OPEN, Section
-from pbmbot.games.communal.reader.tokens import NUMERALS, Sentence, Text, Token
-from pbmbot.replies.vocabulary import COURTESIES, resembles
+from pbmbot.games.communal.reader.lists import Lists
+from pbmbot.games.communal.reader.sections import Section
+from pbmbot.games.communal.reader.shapes import Shape, plain_guesses, shape_of
+from pbmbot.games.communal.reader.tokens import Text, Token
+from pbmbot.replies.shapes import is_entries
+from pbmbot.replies.vocabulary import resembles
+
+if TYPE_CHECKING:
+    from pbmbot.games.communal.reader.network import View
 
 # Probabilities.
-SURE = 0.8
-LIKELY = 0.4
+SURE = 0.9
+LIKELY = 0.3
 WORTH_ASKING = 0.15
-FAINT = 0.03
+_PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
+_ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
+_NOTED_BY = {"asks", "past", "later", "they", "working", "keep"}
+"""The cues of a question, of another round or person, and of working."""
 
 
 @dataclass
 class Choice:
-    pairing: Pairing
+    word: Token
     guess: str
-    """The pairing's word, or else its reserve."""
+    """The word, or else its reserve."""
+    shape: Shape | None
     sure: bool
 
-    @property
-    def word(self) -> Token:
-        return self.pairing.word
 
-
-class Decision(Evidence):
-    def __init__(self, text: Text, on_file: Mapping[int, str]) -> None:
-        super().__init__(text, on_file)
-        self.choices: dict[int, Choice] = {}
+class Decision:
+    def __init__(self, text: Text) -> None:
+        self.text, self.live, self.lists = text, text.context.open_targets, Lists(text)
         self.doubts = Doubts()
-        said = {t.sentence for t in text.tokens if t.kind == "word" and not t.row.polite}
-        self.is_one_sentence = len(said) == 1
-        for target in sorted(self.by_target):
-            self.choose(target)
-        self.fill_gaps()
-        self.unsettle()
-        for sentence in text.sentences:
-            self.heed_second_thoughts(sentence)
-        self.account_for_entries()
-        self.account_for_targets()
-        self.account_for_words()
-        self.call_up_reserves()
-
-    @property
-    def guesses(self) -> list[str]:
-        return [choice.guess for choice in self.choices.values()]
+        plain = plain_guesses(self.lists).items()
+        self.choices = {t: Choice(word, word.word, shape, True) for t, (word, shape) in plain}
+        if beyond := [c.word for t, c in self.choices.items() if t > text.context.targets]:
+            self.ask(Cause.NO_TARGET, beyond)
+            self.choices = {t: c for t, c in self.choices.items() if c.word not in beyond}
+        elif not self.choices and any(not row.polite for row in text.rows):
+            seen = self.weigh()
+            self.unsettle()
+            self.account_for_entries()
+            self.account_for_odds({t: seen[t] for t in self.wanting})
+            self.account_for_words()
 
     @property
     def wanting(self) -> list[int]:
         return [t for t in self.live if t not in self.choices and t not in self.doubts.targets]
+
+    def unused(self) -> list[Token]:
+        guesses = {*self.guesses, *(choice.word.word for choice in self.choices.values())}
+        return [t for t in self.text.tokens if t.tag == "w" and t.known and t.word not in guesses]
+
+    @property
+    def guesses(self) -> list[str]:
+        return [choice.guess for choice in self.choices.values()]
 
     def ask(self, cause: Cause, tokens: Iterable[Token], targets: Iterable[int] = ()) -> None:
         targets = list(targets)
@@ -65,272 +76,143 @@ class Decision(Evidence):
         for target in targets:
             self.choices.pop(target, None)
 
-    def choose(self, target: int) -> None:
-        own = self.by_target[target]
-        totals: defaultdict[str, float] = defaultdict(float)
-        for pairing in own:
-            totals[pairing.word.word] += self.share[pairing]
-        word = max(totals, key=totals.__getitem__)
-        ranked = sorted((p for p in own if p.word.word == word), key=lambda p: -self.share[p])
-        plain = next((p for p in ranked[:20] if is_plain(self, p)), None)
-        best = plain or ranked[0]
-        # A word in a plain shape needs only to have no rival, for the target or for itself.
-        spent = sum(share for p, share in self.share.items() if p.word is best.word)
-        unrivalled = totals[word] >= SURE * sum(totals.values()) and spent - self.share[best] < 0.5
-        odds = self.offered[best.word] if unrivalled else -9
-        firm = best.shape is not Shape.NONE and odds > 1
-        stated = plain and best.shape is Shape.SENTENCE and best.word.salient and odds > -3
-        spoken_of = best.word.mentioned or self.offered[best.word] > 0 or best.shape.value
-        manners = best.word.text in COURTESIES and not (best.word.loud or best.listed or plain)
-        taken = firm or stated or (totals[word] >= LIKELY and spoken_of and not manners)
-        numbered = [p for p in own[:20] if p.word in self.layout.numbered or "only" in p.ways]
-        numbered = [p for p in numbered if p.word.row.section in OPEN]
-        if twice := self.given_twice(own):
-            self.ask(Cause.TWICE, twice, [target])
-        elif open_ := [
-            p.word for p in ([best] if taken else numbered) if self.is_undecided(p.word)
-        ]:
-            self.ask(Cause.UNCLEAR, open_, [target])
-        elif taken:
-            # A plain sentence that is the whole mail does not hang on the weights.
-            whole = best.word.salient and self.is_one_sentence
-            sure = bool(plain) and (firm or totals[word] >= (LIKELY if whole else SURE))
-            above = [p.word for p in own if p.listed and p.word.at < best.word.at]
-            if any(w.salient and w.word != word and self.offered[w] > -2 for w in above):
-                # Only a plain change replaces a listed guess for sure.
-                turns = any(
-                    t.cue == "change" and t.text not in ("ps", "pps")
-                    for t in best.word.sentence.tokens
-                )
-                sure = sure and best.shape is Shape.SENTENCE and turns
-            self.choices[target] = Choice(best, word, sure)
+    def weigh(self) -> dict[int, "View"]:
+        from pbmbot.games.communal.reader.network import views  # NumPy is slow to load.
 
-    def given_twice(self, own: list[Pairing]) -> list[Token]:
-        """Two listed guesses for one target, with nothing to say that one replaces the other."""
-        words = [p.word for p in own if p.listed and self.offered[p.word] > 0]
-        words = [w for w in words if w.salient]
-        if len({w.word for w in words}) < 2 or words[0].row.section != words[-1].row.section:
-            return []
-        between = self.text.tokens[words[0].at : words[-1].sentence.tokens[-1].at]
-        signs = (t.cue in ("change", "drop", "past", "later") or t.kind == "round" for t in between)
-        return [] if any(signs) else words
+        named = {*self.live, *(entry.name.number for entry in self.lists.entries if entry.word)}
+        targets = [t for t in range(1, self.text.context.targets + 1) if t in named]
+        seen = views(self.lists, targets) if targets else {}
+        taken = {target: words for target, view in seen.items() if (words := _best(view))}
+        chosen = [words[0] for words in taken.values()]
+        for target, words in taken.items():
+            # A guess may stand in a list, and be spoken of too.
+            shapes = ((word, shape_of(self.lists, word, target, chosen)) for word in words[:5])
+            word, shape = next((found for found in shapes if found[1]), (words[0], None))
+            sure = _is_sure(seen[target], words, shape)
+            if sure or (
+                target in self.live and (word.tag == "w" or target not in self.lists.empty)
+            ):
+                self.choices[target] = Choice(word, word.word, shape, sure)
+        for target, choice in [*self.choices.items()]:
+            self.weigh_reserves(target, choice, seen[target].reserve)
+        return seen
 
-    def is_undecided(self, word: Token) -> bool:
-        """“mirth or girth”, where the second is no reserve and no choice is made afterwards."""
-        for step in (1, -1):
-            near = (self.text[word.at + step * far] for far in range(1, 5))
-            said = [t for t in near if t.row is word.row and t.kind not in ("comma", "open")]
-            said = [t for t in said if t.text not in ("maybe", "possibly", "perhaps", "-")]
-            if len(said) > 1 and said[0].text in ("or", "/") and said[1].salient and word.known:
-                listed = said[0].text == "/" and word in self.layout.listed
-                if not (said[1] in self.spares or listed):
-                    return True
-        return False
-
-    def unexplained(self) -> list[Token]:
-        """The words that are neither guesses, nor their reserves, nor the guesses they replace."""
-        chosen = [choice.word for choice in self.choices.values()]
-        start = min((word.sentence.number for word in chosen), default=len(self.text.sentences))
-        spares = [word.word for word in self.spares if word.sentence.number >= start]
-        explained = {*self.guesses, *spares, *(word.word for word in self.beaten)}
-
-        def is_replaced(word: Token) -> bool:
-            like = (word.at < new.at and resembles(word.word, new.word) for new in chosen)
-            if not chosen or not ("old" in word.roles or any(like)):
-                return False
-            names = [token for token in word.sentence.tokens if token.targets]
-            return self.named_by(names) <= self.choices.keys()
-
-        return [w for w in self.layout.words if w.word not in explained and not is_replaced(w)]
-
-    def is_a_full_set(self) -> bool:
-        """Whether the mail seems meant to give every live target a guess."""
-        said = self.text.sentences
-        put_off = self.layout.deferred or any(cues.PUT_OFF.search(one.plain) for one in said)
-        changes = any("change" in choice.word.sentence.cues for choice in self.choices.values())
-        few = len(self.choices) < 3 and (changes or any("keep" in one.cues for one in said))
-        return 2 * len(self.choices) >= len(self.live) and not (put_off or few)
-
-    def fill_gaps(self) -> None:
-        """Where the other targets were given guesses, a fainter sign is enough."""
-        for target in self.wanting if self.is_a_full_set() else ():
-            left = {w for w in self.unexplained() if w.known}
-            own = [p for p in self.by_target[target] if p.word in left]
-            own = [p for p in own if self.share[p] > (FAINT if p.word.loud else LIKELY / 2)]
-            best = max(own, key=self.share.__getitem__, default=None)
-            if best and not self.is_undecided(best.word):
-                self.choices[target] = Choice(best, best.word.word, sure=False)
+    def weigh_reserves(self, target: int, choice: Choice, odds: dict[Token, float]) -> None:
+        first = choice.word
+        spares = {w: p for w, p in odds.items() if w.known and w.word not in self.guesses}
+        beside = [w for w in self.unused() if w.row is first.row and w.at > first.at]
+        best = max(spares, key=spares.__getitem__, default=first)
+        if not first.known and spares.get(best, 0) >= WORTH_ASKING:
+            choice.guess = best.word
+            choice.sure = choice.sure and best in beside and spares[best] >= SURE
+        elif not first.known and beside and not is_a_note(beside[0]):
+            choice.guess, choice.sure = beside[0].word, False
+        elif beside and odds[beside[0]] < LIKELY:
+            between = self.text.tokens[first.at + 1 : beside[0].at]
+            if [token.text for token in between] == ["or"]:
+                self.ask(Cause.UNCLEAR, [first], [target])
 
     def unsettle(self) -> None:
-        for other in self.unexplained():
-            above = {
-                t: choice.word for t, choice in self.choices.items() if choice.word.at < other.at
-            }
-            for target in unsettles(self, other, above) & above.keys():
+        """Whatever the odds: a guess is not sure if the words round it may replace or defer it."""
+        for sentence in self.text.sentences:
+            tokens = sentence.tokens
+            above = {t: c.word for t, c in self.choices.items() if c.word.at < tokens[0].at}
+            words = [t for t in tokens if t.known and t.word not in self.guesses]
+            gives = any(choice.word.sentence is sentence for choice in self.choices.values())
+            if _PUT_OFF.match(sentence.plain) and not above:
+                unsettled = {*self.choices}
+            elif (
+                _ORDER.match(sentence.plain) and sum(t.tag == "t" for t in tokens) < 3 and not gives
+            ):
+                named = above.keys() & {token.number for token in tokens if token.text != "one"}
+                unsettled = named or {*[*above][-1:] * bool(words)}
+            else:
+                rivals = [t for t in words if t.tag == "w" and not is_a_note(t)]
+                pairs = ((t, word, rival) for t, word in above.items() for rival in rivals)
+                unsettled = {
+                    t for t, a, b in pairs if a.row is not b.row and resembles(a.word, b.word)
+                }
+            for target in unsettled:
                 self.choices[target].sure = False
-        # A sentence is plain as a whole, or not at all.
-        unsure = {choice.word.sentence for choice in self.choices.values() if not choice.sure}
-        for choice in self.choices.values():
-            if choice.pairing.shape is Shape.SENTENCE and choice.word.sentence in unsure:
-                choice.sure = False
-
-    def heed_second_thoughts(self, sentence: Sentence) -> None:
-        """Words that take back, swap or ask for guesses, and give none in their place."""
-        first = sentence.tokens[0]
-        if first.row.section not in (*OPEN, Section.AFTERTHOUGHT):
-            return
-        above = {t for t, choice in self.choices.items() if choice.word.at < first.at}
-        below = self.choices.keys() - above
-        if (cues.SWAP.search(sentence.plain) and not below) or (
-            cues.TAKING_BACK.search(sentence.plain) and above and not below
-        ):
-            self.ask(Cause.SECOND_THOUGHT, [first], self.named_by(sentence.tokens) or above)
-        elif cues.REQUEST.search(sentence.plain) and not (self.choices or self.layout.deferred):
-            self.ask(Cause.UNSAID, [first])
-        elif dropped := self.dropped_by(sentence) - below:
-            self.ask(Cause.SECOND_THOUGHT, [first], dropped)
-
-    def dropped_by(self, sentence: Sentence) -> set[int]:
-        """The targets of “scrap 2”, “hold off on 2” and “don't use mirth”."""
-        dropped: set[int] = set()
-        for token in sentence.tokens:
-            pair = (token.text, self.text[token.at + 1].text)
-            negated = token.cue == "not" and pair[1] in ("use", "play", "enter")
-            if token.cue == "drop" or negated or pair == ("take", "out"):
-                near = [t for t in self.text.around(token, 0, 5) if t.sentence is sentence]
-                if not any(t.text in ("email", "mail", "message") for t in near):
-                    dropped |= self.named_by(near)
-        return dropped
 
     def account_for_entries(self) -> None:
-        """An item of a list of guesses that gave no guess, and did not say that there is none."""
-        taken = {choice.word for choice in self.choices.values()}
-        giving = {entry for entry in self.layout.entries if taken.intersection(entry.body)}
-        wanting = self.wanting
-        for entry in self.layout.entries:
-            name, salient = entry.name, entry.word and entry.word.salient
-            if name.row.section is Section.PERSON and salient:
+        """An item of a list that gave no guess, and did not say that there is none."""
+        entries, rows, wanting = self.lists.entries, self.text.rows, self.wanting
+        fits = {entry.name.number for entry in entries if entry.word} == {*self.live}
+        for entry in (entry for entry in entries if entry.tokens[0] is rows[entry.name.row][0]):
+            name, row = entry.name, entry.name.row
+            marked = entry.tokens[-1].tag in "-.)" or len(rows[row]) <= 3
+            among = len(rows) == 1 or any(c.shape is Shape.NUMBERED for c in self.choices.values())
+            if row.section is Section.PERSON and entry.word:
                 self.ask(Cause.ANOTHERS, [name])
-            # A heading may be misjudged, where its list is the only one and fits the targets.
-            unsure = name.row.section is Section.WORKING and not name.row.is_a_note
-            unsure |= name.row.section is Section.GAME and not cues.OTHER_GAME.search(
-                name.row.heading.lower()
-            )
-            unsure &= not (self.choices or self.layout.deferred)
-            if not (name.row.section in OPEN or unsure) or entry.is_empty or entry in giving:
+            elif row.section is not Section.BODY or name.number in self.lists.empty:
                 continue
-            said = [token for token in entry.body if token.kind == "word"]
-            among = bool(giving.intersection(entry.block[:20]))
-            marked = name.opens and self.text[name.at + 1].kind in ("sep", "close")
-            fits = {e.target for e in entry.block[:20]} == set(self.live)
-            alone = (marked and len(entry.block) == 1) or (fits and salient)
-            short = len(said) <= 2 or any(t.salient or t.text == "same" for t in said[:4])
-            if entry.target > self.text.context.targets and salient and (among or alone):
+            elif name.number > self.text.context.targets and is_entries(row.text):
                 self.ask(Cause.NO_TARGET, [name])
-            elif entry.target in wanting and (
-                (among and (marked or len(said) <= 2 or (name.opens and fits))) or (alone and short)
-            ):
-                self.ask(Cause.UNCLEAR, [name], [entry.target])
+            elif name.number in wanting and (fits if entry.word else marked and among):
+                self.ask(Cause.UNCLEAR, [name], [name.number])
 
-    def account_for_targets(self) -> None:
-        """A target with no guess: nothing beside it is dropped, unless a named rule says so."""
-        left, full = set(self.unexplained()), self.is_a_full_set()
-        prose = [choice.word for choice in self.choices.values() if not choice.pairing.listed]
-        prose = prose if 2 * len(prose) > len(self.choices) else []
-        giving = {choice.word.sentence for choice in self.choices.values()}
-        for target, choice in list(self.choices.items()):
-            # The weights may not prefer an everyday word to a rarer one that is beside the name.
-            own = [p for p in self.by_target[target] if p.word in left and p.word.salient]
-            own = [p for p in own if p.name and self.is_beside(p) and not self.is_noted(p.word)]
-            if own and not (choice.word.salient or choice.sure):
-                self.ask(Cause.UNCLEAR, [own[0].word], [target])
-        for target in self.wanting:
-            own = [p for p in self.by_target[target] if p.word in left and p.word.cue != "keep"]
-            beside = [p for p in own if self.is_beside(p) and not self.is_noted(p.word)]
-            strong = [
-                p for p in own if self.share[p] > 2 * WORTH_ASKING and "old" not in p.word.roles
-            ]
-            own = [p for p in own if p in strong or not self.is_noted(p.word)]
-            own = [p for p in own if not (self.layout.deferred and note_rule(p.word))]
-            own = [p for p in own if full or p.word.mentioned or self.offered[p.word] > 0]
-            if beside or sum(self.share[p] for p in own) >= (FAINT if full else WORTH_ASKING):
-                best = max(beside or own, key=self.share.__getitem__)
-                self.ask(Cause.UNCLEAR, [best.word], [target])
-            elif full:
-                names = [n for n in self.text.names if (n.targets == (target,))]
-                names = [
-                    n for n in names if prose or (n.sentence in giving and n.style == "labelled")
-                ]
-                if names or (prose and any(word.salient and word.mentioned for word in left)):
-                    self.ask(Cause.UNCLEAR, names[:1] or prose[-1:], [target])
-
-    def is_noted(self, word: Token) -> bool:
-        """Whatever its sentence's cues, a word in capitals is no note if it may be the guess."""
-        turns = word.loud and any(token.text in cues.TURNS for token in word.sentence.tokens)
-        torn = word.loud and self.choices and self.is_undecided(word)
-        only = word.loud and self.text.context.only_target and note_rule(word) is Section.WORKING
-        offered = turns or torn or only or word in self.spares
-        asks = offered and word.row.section in OPEN and not self.layout.deferred
-        return bool(note_rule(word)) and not asks
-
-    def is_beside(self, pairing: Pairing) -> bool:
-        word, name = pairing.word, pairing.name
-        if not word.known:
-            return False
-        if "only" in pairing.ways and word.mentioned and not self.layout.deferred:
-            return word.salient or self.offered[word] > -5
-        if not name or name.style not in NUMERALS or name.sentence is not word.sentence:
-            return False
-        if not word.salient:
-            short = len(word.sentence.tokens) <= 5
-            after = self.text[word.at + 1]
-            dictated = name.style == "labelled" and after.cue == "label" and "stated" in word.roles
-            return (short or dictated) and pairing.shape is not Shape.NONE
-        strong = (name.style == "labelled") + word.loud + (self.offered[word] > -2)
-        gap = self.text.between(word, name)
-        near = len(gap) <= (-1, 3, 6, 12)[strong] or (
-            pairing.shape is not Shape.NONE and strong > 0
-        )
-        return near and not any(t.salient for t in gap)
+    def account_for_odds(self, wanting: dict[int, "View"]) -> None:
+        """The targets with no guess, unless it is plain that none was meant."""
+        tokens = self.text.tokens
+        names = {t: [token for token in tokens if token.number == t] for t in wanting}
+        other = any(OTHER_GAME.search(sentence.plain) for sentence in self.text.sentences)
+        explained = self.doubts or any(names[t] and wanting[t].unclear > 0.5 for t in wanting)
+        for target, view in wanting.items():
+            word = max(view.guess, key=view.guess.__getitem__, default=tokens[0])
+            checks = (
+                word.row.section is Section.QUESTION or {"asks", "allowed"} <= word.sentence.cues
+            )
+            if checks or target in self.lists.empty or (other and word.row.set_aside):
+                continue
+            least = LIKELY if is_a_note(word) else WORTH_ASKING
+            if not (names[target] or word.loud or self.choices or self.text.context.only_target):
+                least = 0.5
+            if view.unplaced > (0.5 if names[target] else LIKELY) and not explained:
+                self.ask(Cause.UNPLACED, [word])
+            elif 1 - view.none >= least and (names[target] or not explained):
+                self.ask(Cause.UNCLEAR, names[target][-2:] or [word], [target])
 
     def account_for_words(self) -> None:
-        """Words that are put forward, for no target that can be told."""
-        layout, asked = self.layout, self.doubts.sentences
-        # With nothing else to show for the mail, a word in capitals needs less of a sign.
-        silent = not (self.choices or self.doubts or layout.deferred)
-        loose = [
-            word
-            for word in self.unexplained()
-            if word.salient
-            and self.offered[word] > (2 if note_rule(word) else 0.5) - 2.5 * (silent and word.loud)
-            if word.mentioned or len(layout.run_of.get(word, ())) > 2
-            if not (word.sentence in asked or word in layout.entry_of)
-            if "allowed" not in word.sentence.cues
-        ] or self.shouted()
-        if loose and len(self.choices.keys() & self.live) < len(self.live):
-            self.ask(Cause.UNPLACED, loose)
-        unnamed = {t: choice.word for t, choice in self.choices.items() if not choice.pairing.name}
-        headed = (f"{word.row.heading.lower()} {word.sentence.plain}" for word in unnamed.values())
-        if any(map(cues.DISORDER.search, headed)):
-            self.ask(Cause.UNPLACED, unnamed.values(), unnamed)
+        """Whatever the odds: a word beside the name of a target with no guess, or in capitals."""
+        text, unused = self.text, {word for word in self.unused() if not is_a_note(word)}
+        faint = [t for t, c in self.choices.items() if not (c.sure or c.word.tag == "w")]
+        wanting = {*self.wanting, *faint}
+        for name in (token for token in text.tokens if token.number in wanting):
+            labelled = text.tags[max(0, name.at - 2) : name.at].rstrip(".").endswith("l")
+            for word in unused.intersection(name.sentence.tokens):
+                gap = text.tags[min(word.at, name.at) + 1 : max(word.at, name.at)]
+                # The plainer the name and the word, the more talk may stand between them.
+                plainness = labelled + word.loud or (word.at < name.at and "p" in gap)
+                if "w" not in gap and len(gap) < 8 and gap.count("t") < plainness:
+                    self.ask(Cause.UNCLEAR, [word], [name.number])
+        loud = [w for w in text.tokens if w in unused and w.loud and "offer" in w.sentence.cues]
+        if loud and self.live and not (self.choices or self.doubts):
+            self.ask(Cause.UNPLACED, loud)
 
-    def shouted(self) -> list[Token]:
-        """Whatever their odds: capitals said to be played, or as many as there are gaps."""
-        if self.layout.deferred or self.doubts or not self.wanting:
-            return []
-        loud = [w for w in self.unexplained() if w.loud and w.known and w.row.section in OPEN]
-        if len({word.word for word in loud}) >= len(self.wanting) > 3:
-            return loud
-        return [w for w in loud if self.text[w.at - 1].cue == "offer" and not note_rule(w)]
 
-    def call_up_reserves(self) -> None:
-        for target, choice in self.choices.items():
-            first, entry = choice.word, self.layout.entry_of.get(choice.word)
-            spares = [] if first.known else behind(self.layout, self.spares, first, target)
-            if entry and not (first.known or spares):
-                # Any other word that is put forward beside a non-word is likely its reserve.
-                spares = [w for w in self.unexplained() if w in entry.body and w.at > first.at]
-                spares = [w for w in spares if w.salient and w.known]
-                choice.sure = choice.sure and not spares
-            if spare := next((word for word in spares if word.word not in self.guesses), None):
-                choice.guess, choice.sure = spare.word, choice.sure and spare.row is first.row
+def _best(view: "View") -> list[Token]:
+    """Each place where the likeliest guess stands, the likeliest first, if it is likely enough."""
+    totals = defaultdict[str, float](float)
+    for token, share in view.guess.items():
+        totals[token.word] += share
+    guess = max(totals, key=totals.__getitem__, default="")
+    words = sorted((t for t in view.guess if t.word == guess), key=lambda t: -view.guess[t])
+    if not words or words[0].row.set_aside or words[0].row.section is Section.QUESTION:
+        return []
+    least = LIKELY if words[0].tag == "w" else 1 - LIKELY
+    return words if totals[guess] >= max(least, view.unclear / 2, view.none) else []
+
+
+def _is_sure(view: "View", words: list[Token], shape: Shape | None) -> bool:
+    """A list needs only to have no serious rival."""
+    share = sum(view.guess[word] for word in words)
+    rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
+    if shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w":
+        return share > 0.5 and rivals + view.unclear < 0.3
+    return bool(shape) and share >= SURE
+
+
+def is_a_note(word: Token) -> bool:
+    """Whether its heading or its sentence shows that it may be something else than a guess."""
+    return word.row.section is not Section.BODY or bool(word.sentence.cues & _NOTED_BY)

@@ -11,11 +11,8 @@ _LONGEST_CITATION = 80
 
 class Cause(Enum):
     UNCLEAR = "{} does not give one clear guess"
-    TWICE = "{} gives more than one guess for the same word"
     NO_TARGET = "{} was not taken, as the game has no such word"
-    UNPLACED = "{} was not taken, as it is not clear which guess is for which word"
-    UNSAID = "{} does not say what the guesses are"
-    SECOND_THOUGHT = "{} seems to change or take back a guess"
+    UNPLACED = "{} was not taken, as it is not clear which guess is meant for which word"
     ANOTHERS = "{} was not taken, as it seems to be somebody else's"
     SIGNATURE = "{} was not taken, as it stands in your signature"
     QUOTED = "{} was not taken, as it stands in quoted or forwarded text"

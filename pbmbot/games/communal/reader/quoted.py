@@ -112,7 +112,7 @@ def place_under(rows: Sequence[Row], lines: Sequence[Line], quotes: list[Quoted]
     theirs = {lines[p] for quoted in quotes if not quoted.ours for p in quoted.places[:20]}
     named = {int(found[1] or found[2]) for q in theirs for found in _NAMED.finditer(q.text[:200])}
     # A reply above somebody's query about one word is about that word.
-    target = named.pop() if len(named) == 1 else None
+    target = named.pop() if len(named) == 1 else 0
     for place, line in enumerate(lines if last >= 0 else ()):
         if line.label is Label.QUOTED and line.text:
             blank = bool(FORM_LINE.fullmatch(line.text))
@@ -120,7 +120,7 @@ def place_under(rows: Sequence[Row], lines: Sequence[Line], quotes: list[Quoted]
             if about := _ABOUT.match(line.text) or (line in theirs and _NAMED.search(line.text)):
                 target = int(about[1] or about[2])
             elif line.text.startswith(("Standings", "Sent by", "To order")):
-                target = None
+                target = 0
         # What follows the whole form may be a list or a lone word, and no answer to its last line.
         elif (row := starts.get(place)) and (place < last or answered or asked <= 1):
             row.under, row.answers = target, blank

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from pbmbot.games.communal.reader.candidates import Shape
-from pbmbot.games.communal.reader.cues import GLUE, PROVISIONAL
-from pbmbot.games.communal.reader.deciding import Choice, Decision
+from pbmbot.games.communal.reader.cues import PROVISIONAL
+from pbmbot.games.communal.reader.deciding import Decision
 from pbmbot.games.communal.reader.doubts import Cause
-from pbmbot.games.communal.reader.lists import Layout
+from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.quoted import place_under, stray_rows, typed_in
 from pbmbot.games.communal.reader.reading import Context, Reading
 from pbmbot.games.communal.reader.sections import Origin, Row, Section, divide, rows_of
+from pbmbot.games.communal.reader.shapes import Shape
 from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
 from pbmbot.lines import Author, Label, Letter, Line, Passage, split_subject
 from pbmbot.replies import ours
 from pbmbot.replies.manners import Manners
+from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item
 from pbmbot.replies.vocabulary import COURTESIES, TOKEN
 
 _OUR_SUBJECT = re.compile(r"([^:,]{1,60})(?:, [^:]{1,40})?: ")
@@ -30,6 +31,7 @@ _POINTS_BELOW = re.compile(
 )
 _ALONE = re.compile(r"\W*(?:please,? )?([^\W\d_]{3,7})(?:,? (?:please|thanks))?\W*", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"P\.?P?\.?S\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\([^()]*\)")
 _LONGEST_NOTES = 10_000
 _MOST_READ = 16_000
 """Characters. Of more text than this, the two ends are read, and the numbered lines between."""
@@ -53,7 +55,7 @@ def lone_word(letter: Letter) -> str | None:
     if alone and not manners.closes(said[0]):
         return alone[1].upper()
     reading = read_orders(Letter(tuple(lines), writer=letter.writer), Context(live=(1,), mend=1))
-    word = reading.orders.get(1, "")
+    word = reading.orders.get(1, "") if len(reading.guesses) == 1 else ""
     return word if word and not reading.doubts and word.lower() not in COURTESIES else None
 
 
@@ -73,18 +75,22 @@ class Reader:
             if ours.FORM_LINE.fullmatch(text.strip())
         }
         asked.discard(0)
-        self.context = replace(context, game=game, writer=writer, asked=tuple(sorted(asked)))
         self.manners = Manners(writer)
         self.lines = _with_postscript(letter.lines)
         self.quotes = ours.quotes(self.lines)
-        self.typed = typed_in(self.lines, self.quotes, self.context)
-        self.on_file = self.typed.shown | dict(context.on_file)
+        self.typed = typed_in(self.lines, self.quotes, context)
+        on_file = self.typed.shown | dict(context.on_file)
+        self.context = replace(
+            context, game=game, writer=writer, asked=tuple(sorted(asked)), on_file=on_file
+        )
         self.left_out = ""
 
     def text(self) -> Text:
         """The form as it was filled in, and then the fresh text, which may change it."""
         fresh = self.rows(self.lines, Label.FRESH)
         place_under(fresh, self.lines, self.quotes)
+        for row in (row for row in fresh if _POINTS_BELOW.search(row.text[:200])):
+            row.under = 0
         return Text([*self.typed.rows[:200], *fresh], self.context)
 
     def rows(self, lines: Sequence[Line], label: Label) -> list[Row]:
@@ -114,10 +120,10 @@ class Reader:
                 yield passage
 
     def decide(self, rows: Sequence[Row]) -> Decision:
-        return Decision(Text(rows, self.context), self.on_file)
+        return Decision(Text(rows, self.context))
 
     def read(self) -> Reading:
-        body = Decision(self.text(), self.on_file)
+        body = Decision(self.text())
         self.check_plain_part(body)
         self.check_signature(body)
         notes = list(_notes(body))
@@ -129,7 +135,7 @@ class Reader:
         choices = dict(sorted(body.choices.items()))
         sure = {target: choice for target, choice in choices.items() if choice.sure}
         likely = {target: choice for target, choice in choices.items() if not choice.sure}
-        bare = [c.guess for c in sure.values() if c.pairing.shape in (Shape.LIST, Shape.LONE)]
+        bare = [c.guess for c in sure.values() if c.shape in (Shape.LIST, Shape.LONE)]
         rows = [choice.word.row for choice in choices.values()]
         text = body.text
         return Reading(
@@ -155,17 +161,16 @@ class Reader:
 
     def numbered(self, rows: Sequence[Row]) -> dict[int, Token]:
         """The guesses that are plainly numbered, in text that is only to be asked about."""
-        layout = Layout(Text(rows, self.context), {})
-        found = {word: entry.target for word, entry in layout.numbered.items() if entry.name.opens}
-        found = {w: t for w, t in (found | layout.listed).items() if layout.is_bare(w)}
-        return {t: word for word, t in found.items() if t in self.context.open_targets}
+        found = Lists(Text([row for row in rows if is_entries(row.text)], self.context)).entries
+        live = self.context.open_targets
+        return {e.name.number: e.word for e in found if e.word and e.name.number in live}
 
     def check_plain_part(self, body: Decision) -> None:
         """The two parts of a mail should say the same. Where they don't, neither is believed."""
         for target, word in self.numbered(
             [Row(t[:200]) for t in self.letter.plain_only[:50]]
         ).items():
-            if word.salient and not any(word.word.startswith(guess) for guess in body.guesses):
+            if not any(word.word.startswith(guess) for guess in body.guesses):
                 body.ask(Cause.PLAIN_ONLY, [word], [target])
 
     def check_signature(self, body: Decision) -> None:
@@ -177,7 +182,7 @@ class Reader:
     def read_elsewhere(self, body: Decision) -> None:
         """With no guess in the body: the subject, and attached text."""
         if self.letter.attachments:
-            body.doubts.withdraw(Cause.UNSAID)
+            body.doubts.withdraw(Cause.UNPLACED)
         others = [] if body.doubts.targets else [self.decide(self.subject_rows())]
         for attachment in self.letter.attachments[:10]:
             if attachment.text is not None:
@@ -188,7 +193,7 @@ class Reader:
             for target, choice in other.choices.items():
                 if body.choices.setdefault(target, choice).guess != choice.guess:
                     both = (choice, body.choices[target])
-                    body.doubts.add(Cause.TWICE, [c.word.row.text for c in both], [target])
+                    body.doubts.add(Cause.UNCLEAR, [c.word.row.text for c in both], [target])
         for target in body.doubts.targets:
             body.choices.pop(target, None)
         unread = [file.name for file in self.letter.attachments if file.text is None]
@@ -249,46 +254,35 @@ def _checks(body: Decision) -> tuple[str, ...]:
         token.word
         for token in body.text.tokens
         if token.word and token.word not in body.guesses
-        if (token.row.section is Section.QUESTION and token.row.text != token.row.heading)
-        or ({"asks", "allowed"} <= token.sentence.cues)
-        if token.salient or token in body.layout.numbered
+        if token.tag == "w" or (len(token.word) == 5 and is_entries(token.row.text))
+        if token.row.section is Section.QUESTION or {"asks", "allowed"} <= token.sentence.cues
     ]
     return tuple(dict.fromkeys(asked))[:20]
 
 
 def _notes(body: Decision) -> Iterator[str]:
     """What the fresh text says besides its guesses, its manners and its signature."""
-    layout = body.layout
-    taken: defaultdict[Sentence, list[Choice]] = defaultdict(list)
-    for choice in body.choices.values():
-        taken[choice.word.sentence].append(choice)
-    bare = {e.name.sentence for e in layout.entries if e.word and e.word.sentence in taken}
-    for row, sentences in groupby(layout.text.sentences, lambda s: s.tokens[0].row):
-        if row.section is Section.GAME:
-            yield row.text
-        elif not (row.polite or row.section is Section.SIGNATURE) and (
-            row.origin is Origin.FRESH or row in {s.tokens[0].row for s in taken}
-        ):
-            said = [
-                _remarks(sentence, taken[sentence], body) if sentence in taken else sentence.text
-                for sentence in sentences
-                if sentence not in body.doubts.sentences
-                and (sentence in taken or sentence not in bare)
-            ]
-            if any(map(str.isalnum, note := " ".join(filter(None, said)))):
-                yield note
+    taken: defaultdict[Sentence, dict[int, Token]] = defaultdict(dict)
+    for target, choice in body.choices.items():
+        taken[choice.word.sentence][target] = choice.word
+    giving = {choice.word.row for choice in body.choices.values()}
+    for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
+        unasked = [sentence for sentence in sentences if sentence not in body.doubts.sentences]
+        said = [_remarks(s, taken[s]) if s in taken else s.text for s in unasked]
+        fresh = row.origin is Origin.FRESH and not awaits_a_word(row.text)
+        manners = row.polite or row.section is Section.SIGNATURE
+        if any(said) and (fresh or row in giving) and not manners:
+            yield " ".join(filter(None, said))
 
 
-def _remarks(sentence: Sentence, choices: list[Choice], body: Decision) -> str:
+def _remarks(sentence: Sentence, taken: dict[int, Token]) -> str:
     """What a sentence that gives guesses says as well, if it is worth passing on."""
-    words = {choice.word for choice in choices}
-    said = [t for t in sentence.tokens if t.kind == "word" and t not in words and not t.targets]
-    said = [token for token in said if token.text not in GLUE]
-    word = choices[0].word
-    if len(choices) == 1 and word in body.layout.numbered and said:
+    said = [t for t in sentence.tokens if t.kind == "word" and t.tag in "tw"]
+    said = [token for token in said if token not in taken.values()]
+    (target, word), *others = taken.items()
+    if said and not others and said[0].at > word.at and is_item(sentence.text):
         remark = word.row.text[word.end : sentence.tokens[-1].end].strip(' \t-–—,;:*_"”')
-        remark = remark[1:-1] if re.fullmatch(r"\([^()]*\)", remark) else remark
-        return f"Word {choices[0].pairing.target}: {remark}"
+        return f"Word {target}: {remark[1:-1] if _ASIDE.fullmatch(remark) else remark}"
     return sentence.text if len(said) > 2 else ""
 
 
@@ -301,7 +295,7 @@ def _account(lines: Sequence[Line], body: Decision) -> list[tuple[Line, str]]:
         made[row].append("doubt")
     remarks: dict[int, str] = {}
     for row in body.text.rows:
-        plain = row.section in (Section.BODY, Section.OURS)
+        plain = row.section is Section.BODY
         otherwise = "note" if plain else f"note ({row.section.value})"
         otherwise = "greeting or sign-off" if row.polite else otherwise
         remark = "; ".join(made[row]) or (otherwise if row.origin is Origin.FRESH else "not taken")

@@ -1,0 +1,121 @@
+"""Says, for each target, how probable it is that each word of a text is its guess.
+
+A few small recurrent networks each give a view, and their views are averaged. A network reads the
+text once by itself, and then twice for each target. Between those two readings it sees what it made
+of each word for the other targets, and where the word came earlier.
+
+scripts/reader/ learns weights.npz from labelled mail, with a copy of `_view` that PyTorch can run.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbmbot.games.communal.reader.features import Features, features
+from pbmbot.games.communal.reader.lists import Lists
+from pbmbot.games.communal.reader.tokens import Token
+
+FILE = Path(__file__).with_name("weights.npz")
+Array = NDArray[np.float32]
+Weights = dict[str, Array]
+
+
+@dataclass
+class View:
+    """Probabilities, for one target."""
+
+    guess: dict[Token, float]
+    none: float
+    unclear: float
+    """That a person would have to ask about this target."""
+    unplaced: float
+    """That they would have to ask, and could not say about which target."""
+    reserve: dict[Token, float]
+
+
+@cache
+def shipped() -> tuple[dict[str, int], list[Weights]]:
+    """Each trait's place in the table of vectors, and each network's weights."""
+    networks: dict[str, Weights] = {}
+    with np.load(FILE) as file:
+        for key in (key for key in file.files if key != "traits"):
+            number, name = key.split(" ")
+            networks.setdefault(number, {})[name] = file[key].astype(np.float32)
+        return {trait: at for at, trait in enumerate(file["traits"].tolist())}, [*networks.values()]
+
+
+def views(lists: Lists, targets: Sequence[int]) -> dict[int, View]:
+    places, networks = shipped()
+    seen = features(lists, targets)
+    traits = np.array([[places.get(trait, 0) for trait in own] for own in seen.traits])
+    each = zip(*(_view(weights, traits, seen) for weights in networks), strict=True)
+    guesses, reserves, unplaced = (np.mean(part, axis=0).tolist() for part in each)
+    words = [token for token in lists.text.tokens if token.word]
+    return {
+        target: View(
+            guess={word: guess[word.at] for word in words},
+            none=guess[-2],
+            unclear=guess[-1],
+            unplaced=unplaced,
+            reserve={word: spare[word.at] for word in words},
+        )
+        for target, guess, spare in zip(targets, guesses, reserves, strict=True)
+    }
+
+
+def _view(weights: Weights, traits: NDArray[np.intp], seen: Features) -> tuple[Array, ...]:
+    def layer(name: str, values: Array) -> Array:
+        return values @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    vectors = weights["vectors.weight"][traits].sum(axis=1)[None]
+    read = _lstm(weights, "second", _lstm(weights, "first", vectors))
+    # In an unnumbered list, a guess has as many guesses before it as its target has targets.
+    offered = seen.words * (np.tanh(layer("offered", read)[0, :, 0] / 2) + 1) / 2
+    counts = np.stack([offered.cumsum() - offered, offered.sum() - offered.cumsum()], axis=-1)
+    lag = (counts - seen.ranks[:, None]).clip(-2, 2)
+    ties = np.concatenate([seen.ties, lag, abs(lag)], axis=-1, dtype=np.float32)
+    given = layer("shared", read) + layer("ties", ties)
+    draft = _lstm(weights, "draft", np.tanh(given))
+    own = np.tanh(layer("message", draft))
+    echoed = own[:, seen.echoes] * (seen.echoes >= 0)[..., None]
+    heard = np.concatenate([draft, own.sum(axis=0) - own, echoed[:, :, 0], echoed[:, :, 1]], -1)
+    final = _lstm(weights, "final", np.tanh(given + layer("heard", heard)))
+    scores = layer("point", np.concatenate([final, ties], -1))
+    scores[:, ~seen.words] = -99
+    whole = layer("whole", final.max(axis=1))
+    return (
+        _softmax(np.concatenate([scores[..., 0], whole[:, :2]], axis=1)),
+        _softmax(np.concatenate([scores[..., 1], whole[:, 2:3]], axis=1)),
+        (np.tanh(whole[:, 3].mean() / 2) + 1) / 2,
+    )
+
+
+def _lstm(weights: Weights, name: str, values: Array) -> Array:
+    """A two-way LSTM, as PyTorch defines it, over (sequence, token, value)."""
+    inward, around, bias, more = (
+        np.stack([weights[f"{name}.{part}_l0{way}"].T for way in ("", "_reverse")])
+        for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+    )
+    steps = np.stack([values, values[:, ::-1]]) @ inward[:, None] + (bias + more)[:, None, None]
+    size = around.shape[1]
+    state = cell = np.zeros((2, len(values), size), np.float32)
+    states = []
+    for step in np.moveaxis(steps, 2, 0):
+        gates = step + state @ around
+        opened = np.tanh(gates * 0.5) * 0.5 + 0.5
+        fresh = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
+        cell = opened[..., size : 2 * size] * cell + fresh
+        state = opened[..., 3 * size :] * np.tanh(cell)
+        states.append(state)
+    forward, backward = np.stack(states, axis=2)
+    return np.concatenate([forward, backward[:, ::-1]], axis=-1)
+
+
+def _softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares: Array = odds / odds.sum(axis=1, keepdims=True)
+    return shares

@@ -1,0 +1,109 @@
+"""The forms in which a guess can be sure, as patterns over the tags of the tokens round it."""
+
+import re
+from collections.abc import Collection
+from enum import Enum
+
+from pbmbot.games.communal.reader.lists import Lists
+from pbmbot.games.communal.reader.sections import Origin, Section
+from pbmbot.games.communal.reader.tokens import Token
+from pbmbot.replies.vocabulary import GIVEN_NAMES, ORDINAL
+
+_THEN = r"[-.)]*(?:\([^()¶x]*\)-?|n-)?¶?"
+_OPENERS = ("i'd", "i'll", "let's", "please", "could", "can", "change")
+"""A plain clause may start with one of these, after other talk."""
+_HEDGES = ("they", "later", "working", "allowed")
+
+
+class Shape(Enum):
+    """In a pattern, _ is the guess, N a name of its target, and c the guess for another target."""
+
+    NUMBERED = rf"(?:¶[-(l.]*N,|[-¶c,.()][l.]*N){_THEN}_"
+    PARALLEL = rf"N{_THEN}_.*n{_THEN}c|n{_THEN}c.*N{_THEN}_"
+    REMARK = r"¶[-(l.]*N[-.()][^¶wx]*_[^¶w]*¶"
+    SENTENCE = r"[-¶.,][plnwc()]*(?:N[-plwn(),.]*_|_[-plw(,.]*N)"
+    LONE = r"[-¶.,][pl]*_[pl]*[-¶.,(]"
+    LIST = "told by its length"
+
+
+def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) -> Shape | None:
+    text, row = lists.text, word.row
+    if row.origin is Origin.ASTRAY or row.section is not Section.BODY:
+        return None
+    if lists.listed.get(word) == target and row.origin is Origin.FRESH:
+        # It may end in the writer's name.
+        first, last = (end(lists.listed, key=lambda token: token.at) for end in (min, max))
+        signed = last.text in GIVEN_NAMES and last.typed.istitle()
+        return None if signed and (last.row.apart or not first.typed.istitle()) else Shape.LIST
+    if row.answers and row.under == target and word is text.rows[row][0]:
+        return Shape.NUMBERED
+    # “Change mirth to girth” names a target by the guess that was listed for it.
+    given = {e.word.word: e.word for e in lists.entries[:50] if e.word and e.name.number == target}
+    ordinals = {token.number for token in text.tokens[:400] if ORDINAL.fullmatch(token.text)} - {0}
+    clear = text.context.is_clear_ordinal(target) or ordinals == {*text.context.open_targets}
+
+    def tag(token: Token) -> str:
+        if token is word or token in chosen:
+            return "_" if token is word else "c"
+        if token.number == target:
+            # Not so “1st prize”, or “these two edits”.
+            adjoins = token.at + 1 == word.at and text.tokens[token.at - 1].tag not in "l"
+            ordinal = ORDINAL.fullmatch(token.text)
+            listed = len(lists.entries) > 2 and any(entry.name is token for entry in lists.entries)
+            counts = adjoins and token.kind != "digit" and not listed
+            return "n" if counts or (ordinal and not clear) else "N"
+        if given.get(token.word, token) is not token:
+            return "N"
+        if token.text in ("last", "old") or (
+            token.typed[:1].isupper() and token.text.endswith("'s")
+        ):
+            return "x" if text.tokens[token.at - 1].tag == "(" else token.tag
+        return (
+            ","
+            if token.text in _OPENERS or (token.text, token.at) == ("and", word.at + 1)
+            else token.tag
+        )
+
+    tags = "¶" + "".join(map(tag, text.tokens[max(0, word.at - 60) : word.at + 60]))
+    shape = next((shape for shape in Shape if re.search(shape.value, tags)), None)
+    if shape is Shape.LONE and text.context.only_target != target:
+        return None
+    return None if shape in (Shape.SENTENCE, Shape.LONE) and _is_hedged(lists, word) else shape
+
+
+def _is_hedged(lists: Lists, word: Token) -> bool:
+    """“Word 1 is pesto” needs capitals, or another like it, or to be called a guess."""
+    tokens, said = lists.text.tokens, [t for t in word.sentence.tokens if t.at < word.at]
+    stated = sum(t.text == "is" and tokens[t.at - 1].tag == "n" for t in tokens[:400])
+    bare = tokens[word.at - 1].text == "is" and not word.loud and stated == 1
+    talk = word.tag != "w" and sum(t.kind in ("word", "digit") for t in word.sentence.tokens) > 1
+    clause = said[max((at for at, t in enumerate(said) if t.text in _OPENERS), default=0) :]
+    return (
+        talk
+        or (bare and "offer" not in word.sentence.cues)
+        or any(t.cue in _HEDGES for t in clause)
+    )
+
+
+def plain_guesses(lists: Lists) -> dict[int, tuple[Token, Shape]]:
+    """The guesses of a text that is one list, or one word, with nothing else but manners."""
+    text, context = lists.text, lists.text.context
+    said = {t for t in text.tokens if t.tag in "wnlpt" and not t.row.polite}
+    numbered = [e for e in lists.entries if e.word or e.name.number in lists.empty]
+    numbered = [entry for entry in numbered if entry.name.kind == "digit"]
+    if said <= {token for entry in numbered for token in entry.tokens}:
+        given = {entry.word: entry.name.number for entry in numbered if entry.word}
+    else:
+        only, under = context.only_target, {t: t.row.under for t in said if t.row.answers}
+        given = under or lists.listed or {t: only for t in said if only and len(t.word) == 5}
+        if said != given.keys() or any(token.text in GIVEN_NAMES for token in said):
+            return {}
+    targets, live = [*given.values()], context.open_targets
+    # A mail program's own numbering counts the lines, whichever targets they are for.
+    counted = targets == [*range(1, len(live) + 1)] != [*live]
+    if counted or len({*targets}) < len(targets):
+        return {}
+    found = {
+        t: (word, shape) for word, t in given.items() if (shape := shape_of(lists, word, t, given))
+    }
+    return found if len(found) == len(given) else {}

@@ -1,0 +1,1 @@
+"""Teaches the reader's networks. Start at train.py."""

@@ -1,0 +1,155 @@
+"""Teaches the reader's networks from labelled mail, and writes weights.npz.
+
+    python -m scripts.reader.train
+
+It needs PyTorch, a core for each network, 10 GB of memory, and about 45 minutes. It learns from the
+mail in mail/ and in tests/reader/batches/, and from mail that composed.py makes up.
+"""
+
+import gc
+import multiprocessing
+import os
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from pbmbot.games.communal.reader import network
+from scripts.reader.examples import Example, Varier
+from scripts.reader.model import Batch, Network
+from tests.support.batches import BATCHES, load
+
+MAIL = Path(__file__).with_name("mail")
+NETWORKS = 2
+ROUNDS = 60
+VARIATIONS = 15
+"""Of the whole mail. A round of training goes through one."""
+COMPOSED = 3000
+"""Mails that are made up afresh for each variation."""
+LEAST_USES = 5
+BATCH = 1500
+"""Tokens."""
+RATE, DECAY = 0.004, 0.15
+STEP = 1 / 128
+"""Weights are rounded to this, which halves the file."""
+
+
+class Batcher:
+    def __init__(self, examples: list[Example]) -> None:
+        """A word that has been seen only as a guess gets no vector of its own."""
+        counts = Counter(
+            trait
+            for one in examples
+            for trait in {
+                trait
+                for own, offered in zip(one.seen.traits, one.offered, strict=True)
+                for trait in own[int(offered) :]
+            }
+        )
+        self.traits = ["<unknown>", *sorted(t for t, n in counts.items() if n >= LEAST_USES)]
+        self.places = {trait: at for at, trait in enumerate(self.traits)}
+        fives = {t[:3] for one in examples for t in one.seen.traits if t[3] == "<word 5 True>"}
+        self.fives = self.placed(sorted(five for five in fives if five[0] in self.places))
+        self.rarity = np.array([0.04 + 4 / (10 + counts[trait]) for trait in self.traits])
+
+    def placed(self, traits: list[tuple[str, ...]]) -> np.ndarray:
+        return np.array([[self.places.get(trait, 0) for trait in own] for own in traits])
+
+    def variation(self, varier: Varier, seed: int) -> list[Example]:
+        return [
+            replace(one, places=self.placed(one.seen.traits), seen=replace(one.seen, traits=[]))
+            for one in varier.examples(seed, COMPOSED)
+        ]
+
+    def blurred(self, one: Example, rng: np.random.Generator) -> np.ndarray:
+        """Some words become unknown, and some guesses become words that are mostly talk."""
+        traits = one.places.copy()
+        lost = rng.random(len(traits)) < self.rarity[traits[:, 0]]
+        traits[lost & one.seen.words, 0] = 0
+        swapped = one.offered & (rng.random(len(traits)) < 0.12)
+        traits[swapped, :3] = rng.choice(self.fives, swapped.sum())
+        return traits
+
+    def batches(self, examples: list[Example], seed: int) -> Iterator[Batch]:
+        rng, groups = np.random.default_rng(seed), [[]]
+        for one in sorted(examples, key=lambda one: len(one.offered) + rng.random()):
+            if len(groups[-1]) * (len(one.offered) + 15) > BATCH:
+                groups.append([])
+            groups[-1].append(one)
+        random.Random(seed).shuffle(groups)
+        return (self.batch(group, [self.blurred(one, rng) for one in group]) for group in groups)
+
+    def batch(self, group: list[Example], traits: list[np.ndarray]) -> Batch:
+        length = -(-max(map(len, traits)) // 3) * 3
+
+        def padded(rows: list[np.ndarray], kept: int = 0, filling: int = 0) -> torch.Tensor:
+            """The last `kept` values of a row stay at its end."""
+            whole = np.full((len(rows), length + kept, *rows[0].shape[1:]), filling, rows[0].dtype)
+            for into, row in zip(whole, rows, strict=True):
+                into[: len(row) - kept], into[length:] = np.split(row, [len(row) - kept])
+            return torch.from_numpy(whole)
+
+        return Batch(
+            traits=padded(traits),
+            echoes=padded([one.seen.echoes for one in group], filling=-1),
+            words=padded([one.seen.words for one in group]),
+            offered=padded([one.offered for one in group]),
+            unplaced=torch.tensor(
+                [-1 if o.unplaced is None else o.unplaced for o in group]
+            ).float(),
+            asks=torch.tensor([one.asks for one in group]),
+            mail=torch.tensor([at for at, one in enumerate(group) for _ in one.guess]),
+            ties=padded([row for one in group for row in one.seen.ties]).float(),
+            ranks=torch.from_numpy(np.concatenate([one.seen.ranks for one in group])),
+            guess=padded([row for one in group for row in one.guess], kept=2),
+            reserve=padded([row for one in group for row in one.reserve], kept=1),
+        )
+
+
+def train(number: int, batcher: Batcher, variations: list[list[Example]]) -> network.Weights:
+    torch.set_num_threads(1)
+    torch.manual_seed(number)
+    learner = Network(len(batcher.traits), variations[0][0].seen.ties.shape[-1])
+    optimiser = torch.optim.AdamW(
+        learner.parameters(), RATE, (0.9, 0.98), weight_decay=DECAY, fused=True
+    )
+    for turn in range(ROUNDS):
+        examples = variations[(turn + number) % VARIATIONS]
+        batches, total = list(batcher.batches(examples, number * ROUNDS + turn)), 0.0
+        for step, batch in enumerate(batches):
+            done = (turn + step / len(batches)) / ROUNDS
+            optimiser.param_groups[0]["lr"] = RATE * min(done * 60 + 0.02, 1, 1.3 * (1 - done))
+            loss = learner.loss(batch)
+            optimiser.zero_grad()
+            (loss / 100).backward()
+            torch.nn.utils.clip_grad_norm_(learner.parameters(), 1)
+            optimiser.step()
+            total += loss.item()
+        print(f"Network {number}, round {turn + 1}: loss {total / len(examples):.3f}", flush=True)
+    return {
+        f"{number} {name}": (np.round(value.numpy() / STEP) * STEP).astype(np.float16)
+        for name, value in learner.state_dict().items()
+        if not name.startswith("hint")
+    }
+
+
+def main() -> None:
+    os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = "8000"
+    gc.set_threshold(200_000)
+    paths = [*sorted(BATCHES.glob("*.txt")), *sorted(MAIL.glob("*.json"))]
+    varier = Varier([mail for path in paths for mail in load(path)])
+    batcher = Batcher(list(varier.examples(0, COMPOSED // 5)))
+    with multiprocessing.Pool(NETWORKS) as pool:
+        variations = pool.map(partial(batcher.variation, varier), range(VARIATIONS))
+        learnt = pool.map(partial(train, batcher=batcher, variations=variations), range(NETWORKS))
+    weights = {name: value for one in learnt for name, value in one.items()}
+    np.savez_compressed(network.FILE, traits=batcher.traits, **weights)
+
+
+if __name__ == "__main__":
+    main()
