@@ -1,6 +1,7 @@
 """Finds the lists in a text, numbered and not, by patterns over its tokens' tags."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -35,7 +36,8 @@ class Lists:
             )
             for f in _ENTRY.finditer(text.tags)
         ]
-        self.empty = {entry.name.number for entry in self.entries if _is_empty(entry)}
+        spoken = Counter(token.number for token in tokens if not token.is_a_note)
+        self.empty = {e.name.number for e in self.entries if _is_empty(e, spoken[e.name.number])}
         """The targets whose entries say that there is no guess."""
         self.listed = {w: t for run in self._runs() for w, t in self._fit(run) if len(w.word) == 5}
         """The target of each word in the unnumbered lists that have an item for each target."""
@@ -65,13 +67,13 @@ class Lists:
             yield [tokens[run.start() + at] for at, tag in enumerate(outside) if tag in "w_"]
 
 
-def _is_empty(entry: Entry) -> bool:
-    """As “3.” and “3. same” are, and “3. same as word 1” is not."""
+def _is_empty(entry: Entry, mentions: int) -> bool:
+    """“3.” and “3. same” are. “3. same as word 1” is not, nor a blank that is spoken of."""
     name = entry.name
     rest = name.row.text[name.end :][:100]
     if NO_GUESS.match(rest):
-        return not re.search(r"same as (?!before|prev|sent|earlier)", rest, re.IGNORECASE)
-    return not entry.word and awaits_a_word(name.row.text.rstrip("? "))
+        return not re.search(r"same (?:\w+ )?as (?!before|prev|sent|earlier)", rest, re.IGNORECASE)
+    return not entry.word and mentions < 2 and awaits_a_word(name.row.text.rstrip("? "))
 
 
 def _as_item(before: Token, token: Token, after: Token) -> str:

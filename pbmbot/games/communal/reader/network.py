@@ -7,6 +7,7 @@ of each word for the other targets, and where the word came earlier.
 scripts/reader/ learns weights.npz from labelled mail, with a copy of `_view` that PyTorch can run.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -38,22 +39,21 @@ class View:
 
 
 @cache
-def shipped() -> tuple[dict[str, int], list[Weights]]:
-    """Each trait's place in the table of vectors, and each network's weights."""
-    networks: dict[str, Weights] = {}
+def shipped() -> tuple[dict[str, int], Weights]:
+    """Each trait's place in the table of vectors, and the weights, each stacked by network."""
+    stacks = defaultdict[str, list[Array]](list)
     with np.load(FILE) as file:
         for key in (key for key in file.files if key != "traits"):
-            number, name = key.split(" ")
-            networks.setdefault(number, {})[name] = file[key].astype(np.float32)
-        return {trait: at for at, trait in enumerate(file["traits"].tolist())}, [*networks.values()]
+            stacks[key.partition(" ")[2]].append(file[key].T)
+        places = {trait: at for at, trait in enumerate(file["traits"].tolist())}
+    return places, {name: np.array(stack, np.float32) for name, stack in stacks.items()}
 
 
 def views(lists: Lists, targets: Sequence[int]) -> dict[int, View]:
-    places, networks = shipped()
+    places, weights = shipped()
     seen = features(lists, targets)
     traits = np.array([[places.get(trait, 0) for trait in own] for own in seen.traits])
-    each = zip(*(_view(weights, traits, seen) for weights in networks), strict=True)
-    guesses, reserves, unplaced = (np.mean(part, axis=0).tolist() for part in each)
+    guesses, reserves, unplaced = (part.mean(0).tolist() for part in _view(weights, traits, seen))
     words = [token for token in lists.text.tokens if token.word]
     return {
         target: View(
@@ -68,54 +68,61 @@ def views(lists: Lists, targets: Sequence[int]) -> dict[int, View]:
 
 
 def _view(weights: Weights, traits: NDArray[np.intp], seen: Features) -> tuple[Array, ...]:
-    def layer(name: str, values: Array) -> Array:
-        return values @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+    """Values are by network, by target and by token."""
 
-    vectors = weights["vectors.weight"][traits].sum(axis=1)[None]
+    def layer(name: str, values: Array) -> Array:
+        return values @ weights[f"{name}.weight"][:, None] + weights[f"{name}.bias"][:, None, None]
+
+    vectors = weights["vectors.weight"][..., traits].sum(-1).swapaxes(1, 2)[:, None]
     read = _lstm(weights, "second", _lstm(weights, "first", vectors))
     # In an unnumbered list, a guess has as many guesses before it as its target has targets.
-    offered = seen.words * (np.tanh(layer("offered", read)[0, :, 0] / 2) + 1) / 2
-    counts = np.stack([offered.cumsum() - offered, offered.sum() - offered.cumsum()], axis=-1)
+    offered = seen.words[:, None] * _sigmoid(layer("offered", read))
+    sums = offered.cumsum(2)
+    counts = np.concatenate([sums - offered, sums[:, :, -1:] - sums], -1)
     lag = (counts - seen.ranks[:, None]).clip(-2, 2)
-    ties = np.concatenate([seen.ties, lag, abs(lag)], axis=-1, dtype=np.float32)
+    ties = np.concatenate([[seen.ties] * len(lag), lag, abs(lag)], -1, dtype=np.float32)
     given = layer("shared", read) + layer("ties", ties)
     draft = _lstm(weights, "draft", np.tanh(given))
     own = np.tanh(layer("message", draft))
-    echoed = own[:, seen.echoes] * (seen.echoes >= 0)[..., None]
-    heard = np.concatenate([draft, own.sum(axis=0) - own, echoed[:, :, 0], echoed[:, :, 1]], -1)
+    echoed = [own[:, :, at] * (at >= 0)[:, None] for at in seen.echoes.T]
+    heard = np.concatenate([draft, own.sum(1, keepdims=True) - own, *echoed], -1)
     final = _lstm(weights, "final", np.tanh(given + layer("heard", heard)))
     scores = layer("point", np.concatenate([final, ties], -1))
-    scores[:, ~seen.words] = -99
-    whole = layer("whole", final.max(axis=1))
+    scores[:, :, ~seen.words] = -99
+    whole = layer("whole", final.max(2, keepdims=True))[:, :, 0]
     return (
-        _softmax(np.concatenate([scores[..., 0], whole[:, :2]], axis=1)),
-        _softmax(np.concatenate([scores[..., 1], whole[:, 2:3]], axis=1)),
-        (np.tanh(whole[:, 3].mean() / 2) + 1) / 2,
+        _softmax(np.concatenate([scores[..., 0], whole[..., :2]], -1)),
+        _softmax(np.concatenate([scores[..., 1], whole[..., 2:3]], -1)),
+        _sigmoid(whole[..., 3].mean(1)),
     )
 
 
 def _lstm(weights: Weights, name: str, values: Array) -> Array:
-    """A two-way LSTM, as PyTorch defines it, over (sequence, token, value)."""
+    """A two-way LSTM, as PyTorch defines it. Both ways, and all the networks, go in step."""
     inward, around, bias, more = (
-        np.stack([weights[f"{name}.{part}_l0{way}"].T for way in ("", "_reverse")])
+        np.stack([weights[f"{name}.{part}_l0{way}"] for way in ("", "_reverse")])
         for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
     )
-    steps = np.stack([values, values[:, ::-1]]) @ inward[:, None] + (bias + more)[:, None, None]
-    size = around.shape[1]
-    state = cell = np.zeros((2, len(values), size), np.float32)
+    steps = np.stack([values, values[:, :, ::-1]]) @ inward[:, :, None]
+    steps += (bias + more)[:, :, None, None]
+    size = around.shape[2]
+    state = cell = np.zeros((*steps.shape[:3], size), np.float32)
     states = []
-    for step in np.moveaxis(steps, 2, 0):
+    for step in np.moveaxis(steps, 3, 0):
         gates = step + state @ around
-        opened = np.tanh(gates * 0.5) * 0.5 + 0.5
-        fresh = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
-        cell = opened[..., size : 2 * size] * cell + fresh
+        opened, fresh = _sigmoid(gates), np.tanh(gates[..., 2 * size : 3 * size])
+        cell = opened[..., size : 2 * size] * cell + opened[..., :size] * fresh
         state = opened[..., 3 * size :] * np.tanh(cell)
         states.append(state)
-    forward, backward = np.stack(states, axis=2)
-    return np.concatenate([forward, backward[:, ::-1]], axis=-1)
+    forward, backward = np.stack(states, 3)
+    return np.concatenate([forward, backward[:, :, ::-1]], -1)
+
+
+def _sigmoid(values: Array) -> Array:
+    return np.tanh(values * 0.5) * 0.5 + 0.5
 
 
 def _softmax(scores: Array) -> Array:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    shares: Array = odds / odds.sum(axis=1, keepdims=True)
+    odds = np.exp(scores - scores.max(-1, keepdims=True))
+    shares: Array = odds / odds.sum(-1, keepdims=True)
     return shares

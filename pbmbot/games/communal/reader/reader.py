@@ -9,6 +9,7 @@ from itertools import groupby
 from pbmbot.games.communal.reader.cues import PROVISIONAL
 from pbmbot.games.communal.reader.deciding import Decision
 from pbmbot.games.communal.reader.doubts import Cause
+from pbmbot.games.communal.reader.leftovers import decide
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.quoted import place_under, stray_rows, typed_in
 from pbmbot.games.communal.reader.reading import Context, Reading
@@ -33,7 +34,7 @@ _ALONE = re.compile(r"\W*(?:please,? )?([^\W\d_]{3,7})(?:,? (?:please|thanks))?\
 _POSTSCRIPT = re.compile(r"P\.?P?\.?S\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
 _LONGEST_NOTES = 10_000
-_MOST_READ = 16_000
+_MOST_READ = 12_000
 """Characters. Of more text than this, the two ends are read, and the numbered lines between."""
 
 
@@ -120,10 +121,10 @@ class Reader:
                 yield passage
 
     def decide(self, rows: Sequence[Row]) -> Decision:
-        return Decision(Text(rows, self.context))
+        return decide(Text(rows, self.context))
 
     def read(self) -> Reading:
-        body = Decision(self.text())
+        body = decide(self.text())
         self.check_plain_part(body)
         self.check_signature(body)
         notes = list(_notes(body))
@@ -255,7 +256,7 @@ def _checks(body: Decision) -> tuple[str, ...]:
         for token in body.text.tokens
         if token.word and token.word not in body.guesses
         if token.tag == "w" or (len(token.word) == 5 and is_entries(token.row.text))
-        if token.row.section is Section.QUESTION or {"asks", "allowed"} <= token.sentence.cues
+        if token.is_a_check
     ]
     return tuple(dict.fromkeys(asked))[:20]
 

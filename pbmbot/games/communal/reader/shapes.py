@@ -21,7 +21,7 @@ class Shape(Enum):
     NUMBERED = rf"(?:¶[-(l.]*N,|[-¶c,.()][l.]*N){_THEN}_"
     PARALLEL = rf"N{_THEN}_.*n{_THEN}c|n{_THEN}c.*N{_THEN}_"
     REMARK = r"¶[-(l.]*N[-.()][^¶wx]*_[^¶w]*¶"
-    SENTENCE = r"[-¶.,][plnwc()]*(?:N[-plwn(),.]*_|_[-plw(,.]*N)"
+    SENTENCE = r"[-¶.,][plnwc()]*(?:N\.?[-plwn(),]*_|_(?:[-plw(,]|l\.)*N)"
     LONE = r"[-¶.,][pl]*_[pl]*[-¶.,(]"
     LIST = "told by its length"
 
@@ -31,10 +31,12 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
     if row.origin is Origin.ASTRAY or row.section is not Section.BODY:
         return None
     if lists.listed.get(word) == target and row.origin is Origin.FRESH:
-        # It may end in the writer's name.
+        # It may end in the writer's name, or be qualified.
         first, last = (end(lists.listed, key=lambda token: token.at) for end in (min, max))
         signed = last.text in GIVEN_NAMES and last.typed.istitle()
-        return None if signed and (last.row.apart or not first.typed.istitle()) else Shape.LIST
+        signed = signed and (last.row.apart or not first.typed.istitle())
+        but = any(t.text == "but" and t.at > last.at for t in last.sentence.tokens)
+        return None if signed or but else Shape.LIST
     if row.answers and row.under == target and word is text.rows[row][0]:
         return Shape.NUMBERED
     # “Change mirth to girth” names a target by the guess that was listed for it.
@@ -66,6 +68,8 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
 
     tags = "¶" + "".join(map(tag, text.tokens[max(0, word.at - 60) : word.at + 60]))
     shape = next((shape for shape in Shape if re.search(shape.value, tags)), None)
+    if re.search(r"¶[-l]*N-*_(?:[-n]+w|w)[-nw]*¶", tags):
+        return None  # A row of a table.
     if shape is Shape.LONE and text.context.only_target != target:
         return None
     return None if shape in (Shape.SENTENCE, Shape.LONE) and _is_hedged(lists, word) else shape

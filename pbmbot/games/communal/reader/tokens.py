@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from pbmbot.games.communal.reader.cues import CHAT, CUES, PLAIN
+from pbmbot.games.communal.reader.cues import CHAT, CUES, NOTED_BY, PLAIN
 from pbmbot.games.communal.reader.reading import Context
-from pbmbot.games.communal.reader.sections import Row
+from pbmbot.games.communal.reader.sections import Row, Section
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import COUNTED, LETTER, NO_GUESS, NUMBERS, stands_out
 
@@ -27,6 +28,8 @@ _TOKEN = re.compile(
     |(?P<comma>[,;&])|(?P<stop>[.!?]+)|(?P<open>[(\[])|(?P<close>[)\]])""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RULE = re.compile(r"\W{20,}")
+"""Of so many marks together, only the first few are read."""
 _ROMAN = {name: n for n, name in enumerate("ii iii iv v vi vii viii ix".split(), start=2)}
 _MARKERS = {name: n for n, name in enumerate("abcdefgh", start=1)} | _ROMAN | {"i": 1, "x": 10}
 _HEARD = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
@@ -63,17 +66,27 @@ class Token:
     def cue(self) -> str:
         return "" if self.tag == "w" else CUES.get(self.text, "")
 
+    @property
+    def is_a_note(self) -> bool:
+        """Its heading or its sentence shows that it may be something else than a guess."""
+        return self.row.section is not Section.BODY or bool(self.sentence.cues & NOTED_BY)
+
+    @property
+    def is_a_check(self) -> bool:
+        """The writer asks whether it is allowed."""
+        return self.row.section is Section.QUESTION or {"asks", "allowed"} <= self.sentence.cues
+
 
 @dataclass(eq=False)
 class Sentence:
     tokens: list[Token]
     text: str
 
-    @property
+    @cached_property
     def plain(self) -> str:
         return self.text.lower().replace("’", "'")
 
-    @property
+    @cached_property
     def cues(self) -> set[str]:
         said = {token.cue for token in self.tokens}
         return said | {"asks"} if "?" in self.text[-3:] else said
@@ -102,7 +115,7 @@ class Text:
 
 def _lex(row: Row, context: Context) -> Iterator[Token]:
     before = ""
-    for found in _TOKEN.finditer(row.text):
+    for found in _TOKEN.finditer(_RULE.sub(lambda rule: rule[0][:4].ljust(len(rule[0])), row.text)):
         kind, text = found.lastgroup or "", found[0].lower().replace("’", "'")
         token = Token(kind, text, row, found.start(), found.end(), tag=_MARKS.get(kind, "t"))
         if kind in ("digit", "ordinal"):

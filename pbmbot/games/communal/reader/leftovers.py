@@ -1,0 +1,105 @@
+"""Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
+
+from pbmbot.games.communal.reader.cues import OTHER_GAME
+from pbmbot.games.communal.reader.deciding import LIKELY, Decision
+from pbmbot.games.communal.reader.doubts import Cause
+from pbmbot.games.communal.reader.sections import Section
+from pbmbot.games.communal.reader.shapes import Shape
+from pbmbot.games.communal.reader.tokens import Text, Token
+from pbmbot.replies.shapes import is_entries
+from pbmbot.replies.vocabulary import resembles
+
+# Probabilities that something was meant.
+WORTH_ASKING = 0.05
+FAINT = 0.01
+
+
+def decide(text: Text) -> Decision:
+    body = Decision(text)
+    for target in [target for target in body.choices if target > text.context.targets]:
+        body.ask(Cause.NO_TARGET, [body.choices.pop(target).word])
+    if body.views:
+        _ask_about_entries(body)
+        _ask_by_the_odds(body)
+        _ask_about_words(body)
+    return body
+
+
+def _wanting(body: Decision) -> list[int]:
+    return [t for t in body.live if t not in body.choices and t not in body.doubts.targets]
+
+
+def _ask_about_entries(body: Decision) -> None:
+    """An item of a list that gave no guess, and did not say that there is none."""
+    entries, rows, wanting = body.lists.entries, body.text.rows, _wanting(body)
+    fits = {entry.name.number for entry in entries if entry.word} == {*body.live}
+    among = len(rows) == 1 or any(c.shape is Shape.NUMBERED for c in body.choices.values())
+    for entry in (entry for entry in entries if entry.tokens[0] is rows[entry.name.row][0]):
+        name, row = entry.name, entry.name.row
+        marked = entry.tokens[-1].tag in "-.)" or len(rows[row]) <= 3
+        if row.section is Section.PERSON:
+            body.ask(Cause.ANOTHERS, [name])
+        elif row.section is not Section.BODY or name.number in body.lists.empty:
+            continue
+        elif name.number > body.text.context.targets and is_entries(row.text):
+            body.ask(Cause.NO_TARGET, [name])
+        elif name.number in wanting and (fits if entry.word else marked and among):
+            body.ask(Cause.UNCLEAR, [name], [name.number])
+
+
+def _ask_by_the_odds(body: Decision) -> None:
+    """A question about a target that the mail names may account for those that it does not."""
+    text, unused = body.text, body.unused()
+    names = {t: [token for token in text.tokens if token.number == t] for t in _wanting(body)}
+    other = any(OTHER_GAME.search(sentence.plain) for sentence in text.sentences)
+    explained = body.doubts or any(names[t] and body.views[t].unclear > 0.5 for t in names)
+    for target, own in names.items():
+        view = body.views[target]
+        word = max(view.guess, key=view.guess.__getitem__, default=text.tokens[0])
+        if word.is_a_check or (other and word.row.set_aside) or (explained and not own):
+            continue
+        if (
+            word.row.set_aside
+            or target in body.lists.empty
+            or text.tokens[word.at - 1].cue == "past"
+        ):
+            least = LIKELY
+        elif word in unused and any(name.sentence is word.sentence for name in own):
+            least = FAINT
+        else:
+            pointed = own or word.loud or body.choices or text.context.only_target
+            least = WORTH_ASKING if pointed else 0.5
+        if view.unplaced > (0.5 if own else LIKELY) and not explained:
+            body.ask(Cause.UNPLACED, [word])
+        elif 1 - view.none >= least:
+            body.ask(Cause.UNCLEAR, own[-2:] or [word], [target])
+
+
+def _ask_about_words(body: Decision) -> None:
+    """Whatever the odds: a word beside the name of a target with no guess, or put forward."""
+    text, unused = body.text, body.unused()
+    faint = [t for t, choice in body.choices.items() if not (choice.sure or choice.word.tag == "w")]
+    wanting, free = {*_wanting(body), *faint}, {word for word in unused if not word.is_a_note}
+    for name in (token for token in text.tokens if token.number in wanting):
+        labelled = text.tags[max(0, name.at - 2) : name.at].rstrip(".").endswith("l")
+        for word in free.intersection(name.sentence.tokens):
+            gap = text.tags[min(word.at, name.at) + 1 : max(word.at, name.at)]
+            # The plainer the name and the word, the more talk may stand between them.
+            plainness = labelled + word.loud or (word.at < name.at and "p" in gap)
+            if "w" not in gap and len(gap) < 8 and gap.count("t") < plainness:
+                body.ask(Cause.UNCLEAR, [word], [name.number])
+    offered = [word for word in unused[:50] if _is_put_forward(word, text)]
+    if offered and body.live and not (body.choices or body.doubts):
+        body.ask(Cause.UNPLACED, offered)
+
+
+def _is_put_forward(word: Token, text: Text) -> bool:
+    """It is offered in capitals, or instead of something, or for a like word beside a number."""
+    said = word.sentence.tokens
+    if word.row.section is not Section.BODY or word.is_a_check:
+        return False
+    if word.loud and "offer" in word.sentence.cues and not word.is_a_note:
+        return True
+    like = any(token.tag == "w" and resembles(token.word, word.word) for token in said)
+    named = any(token.number in text.context.open_targets for token in said)
+    return text.tokens[word.at + 1].text == "instead" or (like and named)
