@@ -15,11 +15,18 @@ def test_a_mail_is_read_rightly(mail):
     assert mail.verdict() in allowed, mail.reading()
 
 
+@pytest.mark.parametrize("mail", load(WRITTEN / "rules.json"), ids=lambda mail: mail.name)
+def test_a_mail_that_needs_one_of_the_rules_is_read_rightly(mail):
+    reading = mail.reading()
+    assert mail.verdict() is Verdict.RIGHT, reading
+    assert not (mail.style == "list" and reading.likely)
+
+
 @pytest.mark.parametrize("name", ["everyday", "quirky"])
 def test_mail_that_the_networks_were_not_trained_on_is_read_well(name):
     mails = load(WRITTEN / f"{name}.json")
     counts = figures((mail, mail.reading()) for mail in mails)
-    assert counts["misread"] <= 1
+    assert counts["misread"] == 0
     assert counts["right"] >= 0.95 * len(mails)
     assert counts["wrongly likely"] < 0.03 * len(mails)
     assert counts["lists sure"] >= 0.9 * counts["lists"]

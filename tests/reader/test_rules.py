@@ -344,6 +344,7 @@ def test_the_last_names_no_target_for_a_writer_who_is_out_of_all():
 
 def test_a_form_line_for_word_0_takes_no_guess():
     assert 0 not in typed(quoting("FRIED TRUCK", "Word 0:\nWord 5:")).guesses
+    assert 0 not in typed(quoting("", "Word 0:") + "\npesto").guesses
 
 
 def test_the_second_one_is_not_word_one():

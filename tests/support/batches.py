@@ -17,7 +17,7 @@ from tests.support.readings import read, verdict
 
 BATCHES = Path(__file__).parents[1] / "reader" / "batches"
 WRITTEN = BATCHES.with_name("written")
-"""Mail that the networks were not trained on, but that the rules were tuned to."""
+"""Mail that the rules were tuned to. The networks saw only some of rules.json."""
 UNSEEN = BATCHES.with_name("unseen") / "unseen.json"
 """Only benchmarks/unseen.py reads it."""
 SUBJECT = "Holly, round 2: Communal Don't Wordle"

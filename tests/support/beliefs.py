@@ -3,22 +3,20 @@
 from pbmbot.games.communal.reader.network import View
 
 
-def believing(guesses, share=1.0, reserves=None, unclear=0.0, unplaced=0.0):
-    """Views in which each target of `guesses` has that word for its guess, and no other has one."""
+def believing(guesses, reserves=None, unclear=None, unplaced=0.0):
+    """`guesses` and `reserves` give each word's probability by target, and `unclear` a doubt's."""
 
     def views(lists, targets):
-        text = lists.text
+        words = [token for token in lists.text.tokens if token.word]
 
-        def on(word, amount):
-            same = [token for token in text.tokens if token.word == word]
-            return {t: amount / len(same) if t in same else 0.0 for t in text.tokens if t.word}
+        def spread(odds):
+            return {w: odds.get(w.word, 0) / sum(t.word == w.word for t in words) for w in words}
 
         found = {}
         for target in targets:
-            guess = on(guesses.get(target), share)
-            none = 1 - sum(guess.values()) - unclear
-            reserve = on(*(reserves or {}).get(target, (None, 0)))
-            found[target] = View(guess, none, unclear, unplaced, reserve)
+            guess, doubt = spread(guesses.get(target, {})), (unclear or {}).get(target, 0)
+            reserve = spread((reserves or {}).get(target, {}))
+            found[target] = View(guess, 1 - sum(guess.values()) - doubt, doubt, unplaced, reserve)
         return found
 
     return views

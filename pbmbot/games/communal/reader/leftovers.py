@@ -86,7 +86,7 @@ def _ask_about_words(body: Decision) -> None:
             gap = text.tags[min(word.at, name.at) + 1 : max(word.at, name.at)]
             # The plainer the name and the word, the more talk may stand between them.
             plainness = labelled + word.loud or (word.at < name.at and "p" in gap)
-            if "w" not in gap and len(gap) < 8 and gap.count("t") < plainness:
+            if "w" not in gap and gap.count("t") < plainness:
                 body.ask(Cause.UNCLEAR, [word], [name.number])
     offered = [word for word in unused[:50] if _is_put_forward(word, text)]
     if offered and body.live and not (body.choices or body.doubts):

@@ -84,6 +84,6 @@ def _as_item(before: Token, token: Token, after: Token) -> str:
     if token.text == "and" or token.kind == "marker":
         return "&"
     alone = all(t.kind != "word" or t.tag == "w" or t.text == "and" for t in (before, after))
-    if len(token.word) == 5 and (alone or (token.tag == "w" and not token.row.polite)):
+    if len(token.word) == 5 and (alone or token.tag == "w"):
         return "w"
     return token.tag.replace("w", "t")

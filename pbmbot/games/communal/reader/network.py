@@ -119,7 +119,8 @@ def _lstm(weights: Weights, name: str, values: Array) -> Array:
 
 
 def _sigmoid(values: Array) -> Array:
-    return np.tanh(values * 0.5) * 0.5 + 0.5
+    shares: Array = np.tanh(values * 0.5) * 0.5 + 0.5
+    return shares
 
 
 def _softmax(scores: Array) -> Array:

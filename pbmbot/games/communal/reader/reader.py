@@ -254,7 +254,7 @@ def _checks(body: Decision) -> tuple[str, ...]:
     asked = [
         token.word
         for token in body.text.tokens
-        if token.word and token.word not in body.guesses
+        if token.word not in body.guesses
         if token.tag == "w" or (len(token.word) == 5 and is_entries(token.row.text))
         if token.is_a_check
     ]

@@ -104,10 +104,13 @@ def divide(rows: Sequence[Row], context: Context, manners: Manners) -> None:
     for row, heading in headings.items():
         if row.polite or (row.apart and filled):
             section = Section.BODY
-        if heading and (row.apart or filled or _names_this_game(heading, context)):
+        # Inside a section, a short line with no colon is only more of it.
+        follows = filled and (section is Section.BODY or ":" in row.text)
+        heads = heading and (row.apart or follows or _names_this_game(heading, context))
+        if heads:
             section = _kind(heading, context, manners, named=named)
         aside = section is not Section.BODY and (aside or not filled) and is_item(row.text)
-        filled = not (heading and row.text.endswith(heading))
+        filled = not (row.text.endswith(":") or (heads and row.text.endswith(heading)))
         if section is not Section.BODY:
             row.section, row.set_aside = section, aside
 

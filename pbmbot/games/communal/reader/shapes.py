@@ -35,7 +35,7 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
         first, last = (end(lists.listed, key=lambda token: token.at) for end in (min, max))
         signed = last.text in GIVEN_NAMES and last.typed.istitle()
         signed = signed and (last.row.apart or not first.typed.istitle())
-        but = any(t.text == "but" and t.at > last.at for t in last.sentence.tokens)
+        but = "but" in last.sentence.plain.rpartition(last.text)[2].split()
         return None if signed or but else Shape.LIST
     if row.answers and row.under == target and word is text.rows[row][0]:
         return Shape.NUMBERED
@@ -98,7 +98,10 @@ def plain_guesses(lists: Lists) -> dict[int, tuple[Token, Shape]]:
     if said <= {token for entry in numbered for token in entry.tokens}:
         given = {entry.word: entry.name.number for entry in numbered if entry.word}
     else:
-        only, under = context.only_target, {t: t.row.under for t in said if t.row.answers}
+        only, under = (
+            context.only_target,
+            {t: t.row.under for t in said if t.row.answers and t.row.under},
+        )
         given = under or lists.listed or {t: only for t in said if only and len(t.word) == 5}
         if said != given.keys() or any(token.text in GIVEN_NAMES for token in said):
             return {}

@@ -1,0 +1,203 @@
+"""What the rules make of the network's odds. The odds are given, so no weights come into it."""
+
+import re
+from unittest.mock import patch
+
+import pytest
+
+from pbmbot.games.communal.reader import network
+from tests.support.beliefs import believing
+from tests.support.readings import typed
+
+
+def by_target(odds):
+    """From “1 PESTO 2 MIRTH:0.5”. A word with no figure is certain."""
+    found = {}
+    for target, word, share in re.findall(r"(\d) (\w+)(?::([\d.]+))?", odds):
+        found.setdefault(int(target), {})[word] = float(share or 1)
+    return found
+
+
+def reading_of(text, odds, live=(1, 2), reserves="", **doubts):
+    with patch.object(network, "views", believing(by_target(odds), by_target(reserves), **doubts)):
+        return typed(
+            f"{text}\n\nIt rained.", "Re: Holly, round 2: Communal Don't Wordle", live=live
+        )
+
+
+def read_as(*arguments, **options):
+    """Sure guesses in capitals, likely ones in small letters, and then the doubts' targets."""
+    reading = reading_of(*arguments, **options)
+    given = reading.orders | {target: word.lower() for target, word in reading.likely.items()}
+    asked = ["?" + "".join(map(str, doubt.targets)) for doubt in reading.doubts]
+    return " ".join([*(f"{target} {word}" for target, word in sorted(given.items())), *asked])
+
+
+BOTH = "1 PESTO 2 MIRTH"
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("1 pesto", "1 PESTO:0.6", "1 PESTO"),
+        ("1 pesto\nThe house is cold.", "1 PESTO:0.6 1 HOUSE:0.4", "1 PESTO"),
+        ("1 pesto\nWe saw a crane.", "1 PESTO:0.6 1 CRANE:0.4", "1 pesto"),
+        ("pesto for 1", "1 PESTO:0.8", "1 pesto"),
+        ("1 house is it", "1 HOUSE:0.8", "1 house"),
+        ("house for 1", "1 HOUSE", "1 house"),
+        ("1 pesto\n3 prawn", "1 PESTO 3 PRAWN", "1 PESTO 3 PRAWN"),
+        ("1 pesto\n3 prawn", "1 PESTO 3 PRAWN:0.5 3 PESTO:0.5", "1 PESTO"),
+        ("1 pesto\n2 same, my friend, in haste", "1 PESTO 2 HASTE", "1 PESTO ?2"),
+        ("1 / PESTO / 14 / CRANE", "1 PESTO", "1 pesto"),
+        ("Are these allowed?\npesto, mirth", BOTH, ""),
+        ("pesto, mirth, but not in that order", BOTH, "1 pesto 2 mirth"),
+        ("Late but here: pesto, mirth", BOTH, BOTH),
+        ("pesto, Terry", "1 PESTO 2 TERRY", "1 pesto 2 terry"),
+        ("Pesto\nTerry", "1 PESTO 2 TERRY", "1 PESTO 2 TERRY"),
+        ("pesto, mirth, Terry", BOTH, BOTH),
+        ("pesto and house", "1 PESTO 2 HOUSE", "1 PESTO 2 HOUSE"),
+        ("house pesto", "1 HOUSE 2 PESTO", "1 HOUSE 2 PESTO"),
+        ("1 pesto\n2 mirth\nThe rest of my orders to follow", BOTH, BOTH),
+        ("1 pesto\n2 mirth\nOrders to follow for chess", BOTH, BOTH),
+        ("1 pesto\n2 mirth\nI like tea more than mirth", BOTH, "1 PESTO 2 mirth"),
+        ("1 pesto\n2 mirth\nChange mirth to crane", "1 CRANE 2 MIRTH", "1 crane 2 MIRTH"),
+        ("1 (last week): pesto", "1 PESTO", "1 pesto"),
+        ("1 (it's hard): pesto", "1 PESTO", "1 PESTO"),
+        ("1 pesto\n2 same\n3 same\nOh, those two crane", "1 PESTO 2 CRANE", "1 PESTO 2 crane"),
+        ("Word 1 is pesto, and 2 of us agree", "1 PESTO", "1 pesto"),
+    ],
+)  # fmt: skip
+def test_a_guess_is_sure_only_in_a_plain_shape_with_no_rival(text, odds, expected):
+    assert read_as(text, odds) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "live", "expected"),
+    [
+        ("2nd: mirth", (2, 3), "2 mirth"),
+        ("2nd: mirth", (1, 2), "2 MIRTH"),
+        ("2nd: mirth\n3 to come", (2, 3), "2 mirth"),
+        ("It was mirth. MIRTH!", (2,), "2 mirth"),
+        ("MIRTH!", (2,), "2 MIRTH"),
+    ],
+)
+def test_a_guess_that_could_be_something_else_is_only_likely(text, live, expected):
+    assert read_as(text, "2 MIRTH", live) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "reserves", "expected"),
+    [
+        ("1 cranx (res crate)", "1 CRATE", "1 CRATE"),
+        ("1 cranx (res crate)", "1 CRATE:0.6", "1 crate"),
+        ("1 cranx\nOr else crate", "1 CRATE", "1 crate"),
+        ("Well, I am torn and so cranx, else crate", "1 CRATE", "1 crate"),
+        ("1 cranx (res cratx)", "1 CRATX", "1 CRANX"),
+        ("1 cranx (not quite xyzzy)", "", "1 CRANX"),
+        ("1 cranx (res mirth)\n2 mirth", "1 MIRTH", "1 CRANX 2 MIRTH"),
+        ("1 crane or crate", "1 CRATE", "1 CRANE"),
+        ("1 crane or crate", "", "?1"),
+    ],
+)
+def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected):
+    odds = "1 CRANX 1 CRANE 2 MIRTH"
+    assert read_as(text, odds, reserves=reserves) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("1 pesto\n2. the usual please", "1 PESTO", "1 PESTO ?2"),
+        ("1 pesto\n2 elephants", "1 PESTO", "1 PESTO ?2"),
+        ("1 pesto\n2 of us came by bus", "1 PESTO", "1 PESTO"),
+        ("2. the usual please", "", ""),
+        ("1 pesto\n9 crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?"),
+        ("Bob's:\n1 pesto", "", "?"),
+        ("1 pesto\n2\nI am proud of 2", "1 PESTO", "1 PESTO ?2"),
+        ("1 pesto\n2\nI will send 2 tomorrow", "1 PESTO", "1 PESTO"),
+        ("We had crane when 2 came", "2 CRANE:0.2", ""),
+        ("I had hoped to get a crane when 2 came", "2 CRANE:0.02", "?2"),
+        ("We saw a crane", "2 CRANE:0.2", ""),
+        ("1 pesto\nWe saw a crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?2"),
+        ("So crane for 2", "", "?2"),
+        ("Word 2 mirth crane", "2 MIRTH:0.2", "?2"),
+        ("I sent you pedal when 2 had petal", "", "?"),
+        ("Could I have pluck instead?", "", "?"),
+        ("Is pluck allowed instead, or pluck instead?", "", ""),
+        ("Menu:\npluck instead", "", ""),
+    ],
+)  # fmt: skip
+def test_what_gives_no_guess_is_asked_about_unless_it_is_plainly_a_note(text, odds, expected):
+    assert read_as(text, odds) == expected
+
+
+def test_a_question_about_a_named_target_accounts_for_the_others():
+    assert read_as("2 is a worry", "", unclear={1: 0.6, 2: 0.6}, unplaced=0.6) == "?2"
+    assert read_as("2 is a worry", "", unclear={1: 0.6, 2: 0.1}) == "?12"
+    assert read_as("2 is a worry", "", (2,), unplaced=0.4) == ""
+
+
+def test_a_doubt_cites_the_sentence_that_names_its_target_and_is_no_note():
+    reading = reading_of("Good crane. Scrap number 2.", "2 CRANE:0.1", unclear={2: 0.9})
+    assert reading.doubts[0].text.startswith("“Scrap number 2.”")
+    assert reading.notes == "Good crane.\nIt rained."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Menu:\nSoup and a roll\n\n1 pesto\n2 mirth",
+        "Menu:\nSoup and a roll\nThanks\n1 pesto\n2 mirth",
+        "Diplomacy:\nA Ven holds\nMy guesses:\n1 pesto\n2 mirth",
+        "Diplomacy\nHolly\n1 pesto\n2 mirth",
+        "I did all of these in the queue, while I was waiting for lunch\n1 pesto\n2 mirth",
+        "Here is what I came up with on the long bus ride to my sister\npesto\nmirth",
+        "That was lunch.\n1 pesto\n2 mirth",
+        "1 pesto - for lunch\n2 mirth",
+    ],
+)
+def test_a_section_ends_at_a_gap_a_greeting_or_a_heading(text):
+    assert read_as(text, BOTH) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Menu:\n\n1 pesto\n2 mirth", "?12"),
+        ("Diplomacy\nSpring moves:\n1 pesto\n2 mirth", ""),
+        ("Diplomacy: A Ven holds\n1 pesto\n2 mirth", "1 pesto 2 mirth"),
+        ("Holly:\nto follow\n\nIvy:\n1 pesto\n2 mirth", "?12"),
+    ],
+)
+def test_a_list_in_another_section_is_never_sure(text, expected):
+    assert read_as(text, BOTH) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "notes"),
+    [
+        ("1 pesto\n2", ""),
+        ("1 pesto, 2 mirth (sorry old chap, truly)", "1 pesto, 2 mirth (sorry old chap, truly)"),
+        ("Pesto for 1, old chap", ""),
+        ("1. Oh dear, pesto", ""),
+    ],
+)
+def test_a_sentence_with_a_guess_is_a_note_only_if_it_says_much_more(text, notes):
+    assert reading_of(text, BOTH).notes == f"{notes}\nIt rained.".strip()
+
+
+@pytest.mark.parametrize("text", ["1 pesto\n2 mirth\n3.", "pesto, mirth", "2 house\n1 peso"])
+def test_a_list_and_no_more_needs_no_network(text):
+    with patch.object(network, "views", side_effect=AssertionError):
+        assert typed(text, live=(1, 2)).orders.keys() == {1, 2}
+
+
+@pytest.mark.parametrize("text", ["1 pesto\n1 crane", "2 hours", "1st prize", "hmmm"])
+def test_what_only_looks_like_a_list_is_weighed(text):
+    with patch.object(network, "views", believing({})):
+        assert typed(text, live=(1, 2), mend=2).orders == {}
+
+
+def test_the_words_asked_about_are_checked_but_not_the_guesses():
+    text = "1 pesto\n\nAre pesto and crane allowed?\n\nAre these allowed?\n1 xyzzy\n2 peso"
+    assert reading_of(text, "1 PESTO").checks == ("CRANE", "XYZZY", "PESO")
