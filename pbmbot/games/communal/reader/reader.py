@@ -102,13 +102,16 @@ class Reader:
 
     def passages(self, lines: Sequence[Line], label: Label) -> Iterator[Passage]:
         """The runs of lines with one label, cut down to what there is time to read."""
-        left = sum(_cost(line.text) for line in lines if line.label is label)
-        half, read, spare = _MOST_READ // 2, 0, 200
+        costs = [_cost(line.text) if line.label is label else 0 for line in lines]
+        left, read, spare = sum(costs), 0, 200
+        end = _MOST_READ if left <= _MOST_READ else _MOST_READ // 4
         for kind, run in groupby(enumerate(lines), lambda pair: pair[1].label):
             passage = []
             for index, (text, *_) in run if kind is label else ():
-                start, read, left = read, read + _cost(text), left - _cost(text)
-                head, tail = max(0, half - start), max(0, half - left)
+                start, read, left = read, read + costs[index], left - costs[index]
+                if start > end < left and self.left_out and not spare:
+                    continue
+                head, tail = max(0, end - start), max(0, end - left)
                 if head + tail < len(text):
                     if spare and len(text) < 30 and _NUMBERED.fullmatch(text):
                         spare -= 1
