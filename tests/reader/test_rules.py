@@ -379,3 +379,18 @@ def test_a_list_that_fits_under_an_unknown_title_is_asked_about():
 def test_a_list_for_evil_wordle_is_a_note():
     reading = typed("Evil Wordle:\n1. pesto\n2. mirth", live=(1, 2))
     assert (reading.guesses, reading.doubts) == ({}, [])
+
+
+def test_a_key_is_neither_a_note_nor_a_second_word():
+    assert typed("1. pesto\nMy key: k7q4-m9x2-vd8h").notes == ""
+    assert lone_word(parse(mail("xyzzy\nk7q4-m9x2-vd8h")).letter) == "XYZZY"
+
+
+def test_a_signature_is_no_note_and_its_numbers_name_only_live_targets():
+    assert typed("1. pesto\n\nAnn Lee\nClerk to the Parish").notes == ""
+    assert typed("1. pesto\n-- \n7 Beech", live=(1, 2)).doubts == []
+
+
+def test_the_end_of_a_very_long_line_is_read():
+    reading = typed("It has rained all week. " * 1000 + "My guess for word 2 is MIRTH.")
+    assert reading.guesses == {2: "MIRTH"}
