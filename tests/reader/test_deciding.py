@@ -201,3 +201,43 @@ def test_what_only_looks_like_a_list_is_weighed(text):
 def test_the_words_asked_about_are_checked_but_not_the_guesses():
     text = "1 pesto\n\nAre pesto and crane allowed?\n\nAre these allowed?\n1 xyzzy\n2 peso"
     assert reading_of(text, "1 PESTO").checks == ("CRANE", "XYZZY", "PESO")
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("Terry, pesto, mirth", BOTH, BOTH),
+        ("pesto, mirth, terry", BOTH, "1 pesto 2 mirth"),
+        ("pesto\nTerry", "1 PESTO 2 TERRY", "1 pesto 2 terry"),
+        ("Pesto\n\nTerry", "1 PESTO 2 TERRY", "1 pesto 2 terry"),
+        ("1 pesto\nSo XYZZY for 2", "1 PESTO", "1 PESTO"),
+        ("1 pesto\nMy EXAM for 2 hours", "1 PESTO", "1 PESTO"),
+        ("2. crane\n1. pesto", "1 PESTO", "1 PESTO ?2"),
+        ("1 pesto\n2. crane\n3. table", "1 PESTO", "1 PESTO"),
+    ],
+)
+def test_names_and_made_up_words_round_a_list(text, odds, expected):
+    assert read_as(text, odds) == expected
+
+
+@pytest.mark.parametrize(
+    ("live", "text", "doubts"), [((1, 2), "2. the usual please", 1), ((), "I play CRANE", 0)]
+)
+def test_a_mail_of_one_line_that_gives_nothing(live, text, doubts):
+    with patch.object(network, "views", believing({})):
+        assert len(typed(text, live=live).doubts) == doubts
+
+
+@pytest.mark.parametrize(
+    ("below", "notes"),
+    [
+        ("and so we went home", "{} and so we went home"),
+        ("Kind regards", "{}"),
+        ("- and a bullet", "{}\n- and a bullet"),
+        ("tomorrow", "{}\ntomorrow"),
+    ],
+)
+def test_a_wrapped_line_is_joined_only_to_more_of_its_sentence(below, notes):
+    long = "It poured all day on the coast and we did not see a soul there"
+    assert typed(f"{long}\n{below}").notes == notes.format(long)
+    assert typed(f"{long}.\nSo we went home").notes == f"{long}.\nSo we went home"
