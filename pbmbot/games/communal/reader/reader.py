@@ -269,9 +269,11 @@ def _notes(body: Decision) -> Iterator[str]:
     taken: defaultdict[Sentence, dict[int, Token]] = defaultdict(dict)
     for target, choice in body.choices.items():
         taken[choice.word.sentence][target] = choice.word
+    # A sentence with no possible guess in it may be news for the GM, even if it is asked about.
+    cited = {s for s in body.doubts.sentences if any(token.tag == "w" for token in s.tokens)}
     giving = {choice.word.row for choice in body.choices.values()}
     for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
-        unasked = [sentence for sentence in sentences if sentence not in body.doubts.sentences]
+        unasked = [sentence for sentence in sentences if sentence not in cited]
         said = [_remarks(s, taken[s]) if s in taken else s.text for s in unasked]
         fresh = row.origin is Origin.FRESH and not awaits_a_word(row.text)
         manners = row.polite or row.section is Section.SIGNATURE
