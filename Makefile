@@ -19,7 +19,7 @@ evil: .venv/with-web
 	$(BIN)/pbmbot evil serve --open
 
 test: .venv/with-dev
-	$(BIN)/pytest -q $(TESTS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q $(TESTS)
 
 test-versions: test-oldest test-newest
 

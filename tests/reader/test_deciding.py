@@ -138,9 +138,9 @@ def test_a_question_about_a_named_target_accounts_for_the_others():
 
 
 def test_a_doubt_cites_the_sentence_that_names_its_target():
-    reading = reading_of("Good crane. Scrap number 2.", "2 CRANE:0.1", unclear={2: 0.9})
-    assert reading.doubts[0].text.startswith("“Scrap number 2.”")
-    assert reading.notes == "Good crane. Scrap number 2.\nIt rained."
+    reading = reading_of("Good crane. Remove number 2.", "2 CRANE:0.1", unclear={2: 0.9})
+    assert reading.doubts[0].text.startswith("“Remove number 2.”")
+    assert reading.notes == "Good crane. Remove number 2.\nIt rained."
     assert reading_of("1 crane or crate", "1 CRANE").notes == "It rained."
 
 
