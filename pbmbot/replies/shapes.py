@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from pbmbot.lines import Label, Line, Passage
+from pbmbot.replies.vocabulary import PLACEHOLDER
 
 _NUMBER = r"(?:(?:word|target|no\.?|guess) ?#?|[#w(])?(\d{1,2})(?:st|nd|rd|th)?"
 _NUMBERED = re.compile(rf"{_NUMBER}(?:\s?[.):=–—-]+\s*|\s+)(?=\W?[^\W\d_])", re.IGNORECASE)
@@ -12,7 +13,6 @@ _ENTRY = rf"{_NUMBER}[\s.):=–—-]*+[*\"']?[a-z]{{4,6}}[*\"']?(?: \([^()]*\))?
 _ENTRIES = re.compile(rf"{_ENTRY}(?:[\s,;/]++(?:and )?{_ENTRY})*+[,;]?", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•·–—+]|\(?[a-h][.)])\s+(?=\S)")
 _BETWEEN = re.compile(r"\s(?:and|&)\s|[\s,;/|]+")
-_NO_WORD = re.compile(r"[-–—_?.x]{1,5}|\(?(?:same|out|n/a|none|pass|skip)\)?", re.IGNORECASE)
 _END_OF_SENTENCE = re.compile(r"[.!?:…][\"'”’)]*$")
 _PASTED = re.compile(r"“([^“”]+)”\.?")
 _LONGEST = 400
@@ -60,7 +60,7 @@ def bare_words(text: str) -> list[str]:
         return []
     bullet = _BULLET.match(text)
     tokens = filter(None, _BETWEEN.split(text[bullet.end() if bullet else 0 :]))
-    words = ["" if _NO_WORD.fullmatch(t) else t.strip("*_\"'“”‘’`.!") for t in tokens]
+    words = ["" if PLACEHOLDER.fullmatch(t) else t.strip("*_\"'“”‘’`.!") for t in tokens]
     real = [word for word in words if word]
     slips = sum(len(word) != 5 for word in real)
     if (

@@ -79,11 +79,14 @@ ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)|first|second|third|[a-z]+th", re.IGNOR
 NUMBER_NAMES = "|".join(NUMBERS)
 LETTER = r"[^\W\d_]"
 TOKEN = re.compile(rf"{LETTER}+(?:['’]{LETTER}+)?")
+_NONE = r"same|out|n/?a|n\.a|x{1,6}|none|nil|pass|skip(?:ped)?|tb[acd]|dead|gone"
+PLACEHOLDER = re.compile(rf"[-–—_?.]+|\(?(?:{_NONE}|blank)\)?", re.IGNORECASE)
+"""What holds a place in an unnumbered list."""
 NO_GUESS = re.compile(
     r"\W*(?:(?:sorry|sadly|alas|already|still|i(?= give)|i['’]?m|i am|i was|i['’]?ve"
     r"|i have|i['’]?ll|will|just"
     r"|please|the|stays?|remains?|is|currently)\W+){0,3}"
-    r"(?:same|out|n/?a|n\.a|x{1,6}|none|nil|nothing|pass|skip(?:ped)?|tb[acd]|unchanged|dead|gone"
+    rf"(?:{_NONE}|nothing|unchanged"
     r"|done|closed|finished|eliminated|knocked out|wordled|solved|no (?:change|guess|idea|clue|word"
     r"|order|longer in)s?|as (?:before|is|it is|it was|sent|previous(?:ly)?|on file)|not (?:yet|in"
     r"|sure|playing)|thinking|give up|pondering|working on|undecided|pending|dunno"

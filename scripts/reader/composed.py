@@ -21,7 +21,7 @@ MARKS = (
     "({n}) ", "[{n}] ", "{n}=", "{n}–", "{n}.", "{n}\t", "{n}.\n", "Target {n}: ", "Game {n} - ",
     "No. {n} ", "word {n} ", "{n} ..... ", "Guess {n}: ", "{n} -> ", "Hole {n} ", "* {n} ",
 )  # fmt: skip
-CASES = (*[str.upper] * 6, *[str.lower] * 4, str.title, lambda word: f'"{word.lower()}"')
+CASES = (*[str.upper] * 6, *[str.lower] * 5, *[str.title] * 2, lambda w: f'"{w.lower()}"')
 
 
 @cache
@@ -272,9 +272,8 @@ class Composer:
 
     def other_list(self):
         ours = self.numbered() if self.some(0.5) else []
-        case = self.rng.choice([self.case, str.title])
         numbers = self.live if self.some(0.3) else range(1, self.rng.randint(3, 6))
-        things = {n: case(self.word()) if self.some(0.9) else "Something else" for n in numbers}
+        things = {n: self.case(self.word()) if self.some(0.9) else "Some other" for n in numbers}
         theirs = [
             self.say("other heading"),
             *(self.mark.format(n=n) + t for n, t in things.items()),

@@ -305,6 +305,12 @@ def test_attachments_that_disagree_are_a_doubt():
     assert (reading.guesses, reading.doubts[0].targets) == ({1: "PESTO"}, (2,))
 
 
+@pytest.mark.parametrize("attached", ["My article for the zine.", "1. skiff"])
+def test_an_attachment_does_not_excuse_a_list_that_does_not_fit(attached):
+    reading = attaching("pesto, mirth, cable, glyph", ("text/plain", "a.txt", attached))
+    assert "pesto, mirth" in reading.doubts[0].text
+
+
 def test_an_unread_attachment_is_no_doubt_beside_one_with_orders():
     reading = attaching("", ("text/plain", "a.txt", "1. pesto"), ("application/pdf", "b.pdf", "x"))
     assert (reading.orders, reading.doubts) == ({1: "PESTO"}, [])

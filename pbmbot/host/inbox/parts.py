@@ -25,8 +25,6 @@ from pbmbot.store.tables import Game, Outgoing, Player
 MOST_SECTIONS = 30
 _MINE = "mine"
 _FOR_PRINT = ("PRESS", "STATEMENT")
-_OF_ANOTHER_GAME = "note (another game)"
-"""What the reader's account says of a line under a heading such as “Diplomacy:”."""
 
 
 @dataclass(frozen=True)
@@ -254,7 +252,7 @@ class _Sorter:
         """Whether it stands in the section of a game that is not the part's."""
         lines = self.letter.lines[: max(0, candidate.places[0])]
         above = next((line for line in reversed(lines) if line.text), None)
-        return bool(part.refused) or (above, _OF_ANOTHER_GAME) in part.reading.account
+        return bool(part.refused) or above in part.reading.elsewhere
 
 
 def _people(desk: Desk, seats: Sequence[Player]) -> dict[str, int]:

@@ -47,6 +47,11 @@ OTHER_GAME = re.compile(
     r"|nimmt|bourse|acquire|chess|boggle|countdown|eat me|facts in five|word ladder|poll"
     r"|(?:real|proper|daily|nyt|today's) wordle)\b"
 )
+POINTS_BELOW = re.compile(
+    r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue|the form)|bottom|filled|amended"
+    r"|edited|corrected|resend\w*|re-send\w*|sending (?:\w+ )?again|unten|ci-dessous|abajo)\b",
+    re.IGNORECASE,
+)
 PROVISIONAL = re.compile(
     r"\b(?:provisional\w*|preliminary|placeholders?|not (?:yet )?(?:my )?final"
     r"|(?:don't|do not|dont) (?:\w+ ){0,2}(?:process|adjudicate|run|close|finali[sz]e|lock)"

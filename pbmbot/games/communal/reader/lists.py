@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pbmbot.games.communal.reader.cues import CHAT
 from pbmbot.games.communal.reader.tokens import Text, Token
 from pbmbot.replies.shapes import awaits_a_word
-from pbmbot.replies.vocabulary import COURTESIES, GIVEN_NAMES, NO_GUESS
+from pbmbot.replies.vocabulary import COURTESIES, GIVEN_NAMES, NO_GUESS, PLACEHOLDER
 
 _ENTRY = re.compile(
     r"(?:^|(?<=[¶w,.)]))[-(]*(?:l\.?)*(n)[-.)]*(?:(?:\([^()¶]{0,12}\)-?|n-|¶)?(w)[-.,]*)?"
 )
 _RUN = re.compile(r"[w_](?:[-,.&¶]*(?:\([^()¶]{0,20}\))?[-,.&¶]*[w_])*")
-_PLACEHOLDER = re.compile(r"[-–—_]+|\.\.+|x{1,6}|same|out|n/a|none|pass|skip|dead|gone|blank")
 
 
 @dataclass
@@ -79,7 +78,7 @@ def _is_empty(entry: Entry, mentions: int) -> bool:
 def _as_item(before: Token, token: Token, after: Token) -> str:
     """Its tag in an unnumbered list, where _ holds a place and & joins two items."""
     apart = before.tag in "¶,(" and after.tag in "¶,)"
-    if apart and _PLACEHOLDER.fullmatch(token.text):
+    if apart and not token.loud and PLACEHOLDER.fullmatch(token.text):
         return "_"
     if token.text == "and" or token.kind == "marker":
         return "&"

@@ -40,13 +40,16 @@ class View:
 
 @cache
 def shipped() -> tuple[dict[str, int], Weights]:
-    """Each trait's place in the table of vectors, and the weights, each stacked by network."""
+    """Each trait's place in the table of vectors, and the weights, by way and by network."""
     stacks = defaultdict[str, list[Array]](list)
     with np.load(FILE) as file:
         for key in (key for key in file.files if key != "traits"):
             stacks[key.partition(" ")[2]].append(file[key].T)
         places = {trait: at for at, trait in enumerate(file["traits"].tolist())}
-    return places, {name: np.array(stack, np.float32) for name, stack in stacks.items()}
+    weights = {name: np.array(stack, np.float32) for name, stack in stacks.items()}
+    for name in [name for name in weights if name.endswith("_l0")]:
+        weights[name] = np.stack([weights[name], weights.pop(f"{name}_reverse")])
+    return places, weights
 
 
 def views(lists: Lists, targets: Sequence[int]) -> dict[int, View]:
@@ -100,8 +103,7 @@ def _view(weights: Weights, traits: NDArray[np.intp], seen: Features) -> tuple[A
 def _lstm(weights: Weights, name: str, values: Array) -> Array:
     """A two-way LSTM, as PyTorch defines it. Both ways, and all the networks, go in step."""
     inward, around, bias, more = (
-        np.stack([weights[f"{name}.{part}_l0{way}"] for way in ("", "_reverse")])
-        for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+        weights[f"{name}.{part}_l0"] for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
     )
     steps = np.stack([values, values[:, :, ::-1]]) @ inward[:, :, None]
     steps += (bias + more)[:, :, None, None]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pbmbot.games.communal.reader.cues import CHAT
+from pbmbot.games.communal.reader.cues import CHAT, POINTS_BELOW
 from pbmbot.games.communal.reader.reading import Context
 from pbmbot.games.communal.reader.sections import Origin, Row
 from pbmbot.lines import Author, Label, Line
@@ -123,7 +123,7 @@ def place_under(rows: Sequence[Row], lines: Sequence[Line], quotes: list[Quoted]
                 target = 0
         # What follows the whole form may be a list or a lone word, and no answer to its last line.
         elif (row := starts.get(place)) and (place < last or answered or asked <= 1):
-            row.under, row.answers = target, blank
+            row.under, row.answers = 0 if POINTS_BELOW.search(row.text[:200]) else target, blank
             answered += bool(target)
             blank = False
 

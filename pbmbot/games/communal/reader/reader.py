@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from pbmbot.games.communal.reader.cues import PROVISIONAL
+from pbmbot.games.communal.reader.cues import POINTS_BELOW, PROVISIONAL
 from pbmbot.games.communal.reader.deciding import Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.leftovers import decide
@@ -19,17 +19,12 @@ from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
 from pbmbot.lines import Author, Label, Letter, Line, Passage, split_subject
 from pbmbot.replies import ours
 from pbmbot.replies.manners import Manners
-from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item
+from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item, passages
 from pbmbot.replies.vocabulary import COURTESIES, TOKEN
 
 _OUR_SUBJECT = re.compile(r"([^:,]{1,60})(?:, [^:]{1,40})?: ")
 _OUR_TITLE = re.compile(r".*?: (?:Communal Don['’]t Wordle|Evil Wordle|pbmbot)")
 _NUMBERED = re.compile(r"\W{0,3}(?:\w{1,6} ?)?\d\d?\W{1,4}\w{5}\W*")
-_POINTS_BELOW = re.compile(
-    r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue|the form)|bottom|filled|amended"
-    r"|edited|corrected|resend\w*|re-send\w*|sending (?:\w+ )?again|unten|ci-dessous|abajo)\b",
-    re.IGNORECASE,
-)
 _ALONE = re.compile(r"\W*(?:please,? )?([^\W\d_]{3,7})(?:,? (?:please|thanks))?\W*", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"P\.?P?\.?S\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -88,40 +83,37 @@ class Reader:
 
     def text(self) -> Text:
         """The form as it was filled in, and then the fresh text, which may change it."""
-        fresh = self.rows(self.lines, Label.FRESH)
+        fresh = self.rows(self.lines)
         place_under(fresh, self.lines, self.quotes)
-        for row in (row for row in fresh if _POINTS_BELOW.search(row.text[:200])):
-            row.under = 0
         return Text([*self.typed.rows[:200], *fresh], self.context)
 
-    def rows(self, lines: Sequence[Line], label: Label) -> list[Row]:
-        passages = self.passages(lines, label)
+    def rows(self, lines: Sequence[Line]) -> list[Row]:
+        passages = self.passages(lines)
         rows = [row for passage in passages for row in rows_of(passage, self.context, self.manners)]
         divide(rows, self.context, self.manners)
         return rows
 
-    def passages(self, lines: Sequence[Line], label: Label) -> Iterator[Passage]:
-        """The runs of lines with one label, cut down to what there is time to read."""
-        costs = [_cost(line.text) if line.label is label else 0 for line in lines]
+    def passages(self, lines: Sequence[Line]) -> Iterator[Passage]:
+        """The runs of fresh lines, cut down to what there is time to read."""
+        costs = [_cost(line.text) if line.label is Label.FRESH else 0 for line in lines]
         left, read, spare = sum(costs), 0, 200
         end = _MOST_READ if left <= _MOST_READ else _MOST_READ // 4
-        for kind, run in groupby(enumerate(lines), lambda pair: pair[1].label):
+        for run in passages(lines):
             passage = []
-            for index, (text, *_) in run if kind is label else ():
+            for index, text in run:
                 start, read, left = read, read + costs[index], left - costs[index]
-                if start > end < left and self.left_out and not spare:
-                    continue
-                head, tail = max(0, end - start), max(0, end - left)
-                if head + tail < len(text):
-                    if spare and len(text) < 30 and _NUMBERED.fullmatch(text):
-                        spare -= 1
-                    else:
+                if start < end or left < end:
+                    head, tail = max(0, end - start), max(0, end - left)
+                    if head + tail < len(text):
                         self.left_out = self.left_out or text[head : head + 100]
                         text = f"{text[:head]} {text[len(text) - tail :]}".strip()
-                if text or head or tail:
                     passage.append((index, "" if ours.KEY.fullmatch(text) else text))
-            if passage:
-                yield passage
+                elif spare and _NUMBERED.fullmatch(text):
+                    passage.append((index, text))
+                    spare -= 1
+                else:
+                    self.left_out = self.left_out or text[:100]
+            yield passage
 
     def decide(self, rows: Sequence[Row]) -> Decision:
         return decide(Text(rows, self.context))
@@ -160,6 +152,9 @@ class Reader:
             },
             checks=_checks(body),
             provisional=any(PROVISIONAL.search(sentence.plain) for sentence in text.sentences),
+            elsewhere=tuple(
+                self.lines[row.places[-1]] for row in text.rows if row.section is Section.GAME
+            ),
             account=_account(self.lines, body),
         )
 
@@ -185,13 +180,14 @@ class Reader:
 
     def read_elsewhere(self, body: Decision) -> None:
         """With no guess in the body: the subject, and attached text."""
-        if self.letter.attachments:
-            body.doubts.withdraw(Cause.UNPLACED)
         others = [] if body.doubts.targets else [self.decide(self.subject_rows())]
         for attachment in self.letter.attachments[:10]:
-            if attachment.text is not None:
-                lines = [Line(" ".join(text.split())) for text in attachment.text.splitlines()]
-                others.append(self.decide(self.rows(lines, Label.FRESH)))
+            lines = [Line(" ".join(text.split())) for text in (attachment.text or "").splitlines()]
+            others.append(self.decide(self.rows(lines)))
+        unread = [file.name for file in self.letter.attachments if file.text is None]
+        if (unread or any(other.choices for other in others)) and len(body.unused()) < 2:
+            # “Orders attached” is explained. A list that did not fit is not.
+            body.doubts.withdraw(Cause.UNPLACED)
         for other in others:
             body.doubts.adopt(other.doubts)
             for target, choice in other.choices.items():
@@ -200,7 +196,6 @@ class Reader:
                     body.doubts.add(Cause.UNCLEAR, [c.word.row.text for c in both], [target])
         for target in body.doubts.targets:
             body.choices.pop(target, None)
-        unread = [file.name for file in self.letter.attachments if file.text is None]
         if unread and not body.choices:
             body.doubts.add(Cause.ATTACHMENT, unread)
 
@@ -216,7 +211,7 @@ class Reader:
     def check_quotes(self, body: Decision, *, said: bool) -> None:
         """Asks about guesses in a quote that may have been meant for orders."""
         # Old orders under a note are just old orders. With nothing said, why was the mail sent?
-        points = any(_POINTS_BELOW.search(text[:1000]) for text in self.letter.fresh[:50])
+        points = any(POINTS_BELOW.search(text[:1000]) for text in self.letter.fresh[:50])
         read = {place for row in self.typed.rows for place in row.places}
         for quoted in self.quotes[:10]:
             quote = quoted.quote

@@ -70,6 +70,8 @@ class Reading:
     """Words that the writer asks about, to be answered as CHECK would."""
     provisional: bool = False
     """The writer asks that the round should not go ahead early on these orders."""
+    elsewhere: tuple[Line, ...] = ()
+    """The last line of each row that stands under another game's name."""
     account: Sequence[tuple[Line, str]] = field(default=(), compare=False, repr=False)
     """Each line as it was finally labelled, and what was made of it."""
 

@@ -34,7 +34,8 @@ _ROMAN = {name: n for n, name in enumerate("ii iii iv v vi vii viii ix".split(),
 _MARKERS = {name: n for n, name in enumerate("abcdefgh", start=1)} | _ROMAN | {"i": 1, "x": 10}
 _HEARD = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
 """Numbers as dictation spells them."""
-_NO_GUESS = ("ditto", "blank", "later")
+_NEARLY_NONE = ("ditto", "blank", "later")
+"""In the lexicon, but in small letters likelier to say that there is no guess."""
 _MARKS = {"sep": "-", "comma": ",", "stop": ".", "open": "(", "close": ")", "end": "¶"}
 
 
@@ -114,7 +115,7 @@ class Text:
 
 
 def _lex(row: Row, context: Context) -> Iterator[Token]:
-    before = ""
+    before, entries = "", is_entries(row.text)
     for found in _TOKEN.finditer(_RULE.sub(lambda rule: rule[0][:4].ljust(len(rule[0])), row.text)):
         kind, text = found.lastgroup or "", found[0].lower().replace("’", "'")
         token = Token(kind, text, row, found.start(), found.end(), tag=_MARKS.get(kind, "t"))
@@ -126,7 +127,7 @@ def _lex(row: Row, context: Context) -> Iterator[Token]:
         elif kind in ("word", "spaced"):
             heard = _HEARD.get(text, 0) if before in ("word", "number") else 0
             token.number = NUMBERS.get(text.removesuffix("'s")) or _ROMAN.get(text, heard)
-            _describe(token, context)
+            _describe(token, context, among_entries=entries)
         if token.number and token.tag != "w":
             token.tag = "n"
         before = text
@@ -134,7 +135,7 @@ def _lex(row: Row, context: Context) -> Iterator[Token]:
     yield Token("end", "¶", row, len(row.text), len(row.text), tag="¶")
 
 
-def _describe(token: Token, context: Context) -> None:
+def _describe(token: Token, context: Context, *, among_entries: bool) -> None:
     if token.kind == "spaced":
         token.kind, token.text, token.loud = "word", re.sub(r"\W", "", token.text), True
     text = token.text
@@ -142,7 +143,9 @@ def _describe(token: Token, context: Context) -> None:
         token.word, token.known = text.upper(), context.knows(text)
         token.loud = token.loud or stands_out(token.typed, token.row.text, token.start)
     rare = token.known and text not in CHAT
-    if (len(token.word) == 5 and (token.loud or rare)) or _fills_an_entry(token):
+    if (len(token.word) == 5 and (token.loud or rare)) or (
+        among_entries and _fills_an_entry(token)
+    ):
         token.tag = "w"
     elif text in PLAIN:
         token.tag = "l" if CUES.get(text) == "label" else "p"
@@ -151,8 +154,8 @@ def _describe(token: Token, context: Context) -> None:
 def _fills_an_entry(token: Token) -> bool:
     """In “1 fuzzy, 2 house, 3 peso” each is a guess, but not in “2 hours” or “3. ditto”."""
     row = token.row.text
-    if not (4 <= len(token.word) <= 6 and is_entries(row)) or "(" in row[1 : token.start]:
+    if not 4 <= len(token.word) <= 6 or "(" in row[1 : token.start]:
         return False
-    talk = token.text in _NO_GUESS or token.text in COUNTED or NO_GUESS.match(token.text)
+    talk = token.text in _NEARLY_NONE or token.text in COUNTED or NO_GUESS.match(token.text)
     label = re.match(r"\W*\d", row[token.end :]) and not re.search(r"\d\W*$", row[: token.start])
     return not label and (not talk or (token.typed.isupper() and token.known))
