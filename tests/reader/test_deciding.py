@@ -7,7 +7,7 @@ import pytest
 
 from pbmbot.games.communal.reader import network
 from tests.support.beliefs import believing
-from tests.support.readings import typed
+from tests.support.readings import brief, typed
 
 
 def by_target(odds):
@@ -26,11 +26,7 @@ def reading_of(text, odds, live=(1, 2), reserves="", **doubts):
 
 
 def read_as(*arguments, **options):
-    """Sure guesses in capitals, likely ones in small letters, and then the doubts' targets."""
-    reading = reading_of(*arguments, **options)
-    given = reading.orders | {target: word.lower() for target, word in reading.likely.items()}
-    asked = ["?" + "".join(map(str, doubt.targets)) for doubt in reading.doubts]
-    return " ".join([*(f"{target} {word}" for target, word in sorted(given.items())), *asked])
+    return brief(reading_of(*arguments, **options))
 
 
 BOTH = "1 PESTO 2 MIRTH"

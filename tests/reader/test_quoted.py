@@ -2,9 +2,11 @@
 
 import pytest
 
+from pbmbot.games.communal.reader import Context
+from pbmbot.games.communal.reader.reader import Reader
 from tests.reader.test_rules import quoting
 from tests.support.batches import REPORT
-from tests.support.readings import typed
+from tests.support.readings import brief, letter_of, mail, typed
 
 RECEIPT = """Holly, orders for round 3: Communal Don't Wordle
 PESTO (word 1)
@@ -64,3 +66,140 @@ def test_the_writers_old_orders_are_asked_about_only_if_nothing_else_explains_th
     for said in ("", "Corrected below."):
         reading = typed(f"{said}{old}")
         assert (reading.guesses, len(reading.doubts)) == ({}, 1)
+
+
+def quoted_from(who, text, said="", depth=1):
+    marked = "\n".join(f"{'>' * depth} {line}" for line in text.split("\n"))
+    return f"{said}\n\nOn 08/01/2027 19:05, {who} wrote:\n{marked}"
+
+
+def forwarding(who, text, said):
+    head = f"From: {who}\nDate: 8 Jan 2027 19:05\nSubject: Holly"
+    return f"{said}\n\n---------- Forwarded message ----------\n{head}\n\n{text}"
+
+
+def outcome(text, **context):
+    return brief(typed(text, live=(1, 2), **context))
+
+
+ANN, PAT = "Ann Lee <ann@example.org>", "Pat Gray <pat@example.net>"
+FILLED, LISTED = "Word 1: pesto\nWord 2: mirth", "1. pesto\n2. mirth"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (quoted_from(PAT, FILLED, "Filled in below."), "1 pesto 2 mirth"),
+        (quoted_from(PAT, FILLED, "Lovely weather."), "?12"),
+        (quoted_from(PAT, LISTED, "Filled in below."), "?12"),
+        (quoted_from(ANN, FILLED, "Filled in below."), "?12"),
+        (forwarding(PAT, FILLED, "Filled in below."), "?12"),
+        (forwarding(ANN, LISTED, "Lovely weather."), "?12"),
+        ("It came back to me.\n\n>> 1. pesto\n>> 2. mirth", "?12"),
+        (quoted_from(PAT, f"{FILLED}\nWord 3:", "Lovely weather."), "?12"),
+        (quoted_from(PAT, "I am away on Friday.", "Lovely weather."), ""),
+    ],
+)
+def test_guesses_in_a_quote_that_is_not_ours_are_never_sure(text, expected):
+    assert outcome(text) == expected
+
+
+def test_a_doubt_cites_the_guesses_in_a_quote_and_not_its_talk():
+    (doubt,) = typed(quoted_from(PAT, f"Lovely weather.\n{LISTED}")).doubts
+    assert doubt.text.startswith("“1. pesto / 2. mirth”")
+
+
+def test_the_writers_old_orders_name_a_target_whoever_quotes_them():
+    assert outcome(quoted_from(ANN, LISTED, "Change mirth to girth")) == "2 girth"
+
+
+def test_a_postscript_in_a_quote_is_not_fresh():
+    assert outcome(quoted_from(ANN, "PS 2. girth", "1. pesto")) == "1 PESTO"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fresh", "expected"),
+    [
+        ("Standings", "Standings skiff", "", "?"),
+        ("Standings", "Standings skiff", "1. pesto", "1 PESTO"),
+        ("Standings", "Standings xyzzy", "", ""),
+        ("Word 1:", "Word 1: no change today", "", ""),
+        ("Word 1:", "Word 1: pesto\nWord 9 is crane", "", "1 PESTO"),
+        ("with 6 others", "with 6 others skiff", "", "1 skiff"),
+        ("Ruled out", "Ruled out skiff", "", "?"),
+    ],
+)
+def test_what_is_typed_into_the_mail_that_we_know_we_sent(old, new, fresh, expected):
+    sent = f"{REPORT}\nWord 1:\nWord 2:"
+    assert outcome(quoting(fresh, sent.replace(old, new)), answered=sent) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"), [("2. mirth", "?2"), ("“2. mirth”", ""), ("2. xyzzy", "")]
+)
+def test_a_numbered_guess_inside_a_mail_of_ours_that_we_do_not_have(line, expected):
+    assert outcome(quoting("", RECEIPT.replace("MIRTH (word 2)", line))) == expected
+
+
+def test_a_numbered_line_in_our_mail_is_not_the_writers_guess():
+    report = REPORT.replace("2  Carol  3", "2  Carol")
+    reader = Reader(letter_of(mail(quoting("", report)), Context()), Context())
+    assert reader.context.on_file == {}
+
+
+def test_a_guess_typed_over_our_receipt_is_not_the_one_on_file():
+    context = Context(answered=RECEIPT)
+    edited = mail(quoting("", RECEIPT.replace("MIRTH", "GIRTH")))
+    assert Reader(letter_of(edited, context), context).context.on_file == {1: "PESTO"}
+
+
+def test_the_form_that_we_sent_says_which_targets_a_list_is_for():
+    sent = f"{REPORT}\nWord 1:\nWord 2:\nWord 5:"
+    reading = typed("pesto, mirth, cable", live=(1, 5), answered=sent)
+    assert reading.orders == {1: "PESTO", 2: "MIRTH", 5: "CABLE"}
+
+
+@pytest.mark.parametrize(
+    ("form", "rows"),
+    [
+        ("Your orders for round 3\nWord 1: pesto\nso there\nWord 2:", ["Word 1: pesto", "so there"]),
+        ("Your orders for round 3\nWord 1:\nWord 2:\nPat", ["Pat"]),
+        ("Your orders for round 3\nWord 1: x\nWord 2:\nmirth\nWord 3:", ["Word 1: x", "Word 2: mirth"]),
+        (f"Your orders for round 3\nWord 1: pesto, {'la ' * 15}la", [f"Word 1: pesto, {'la ' * 15}la"]),
+        ("Your orders for round 3\nWord 1:\n\n\npesto", ["Word 1: pesto"]),
+        ("Word 1: you are in\nWord 2: send “2. CRANE”\nWord 3: cable", ["Word 3: cable"]),
+    ],
+)  # fmt: skip
+def test_the_rows_of_a_form(form, rows):
+    letter = letter_of(mail(quoting("", form)), Context())
+    assert [row.text for row in Reader(letter, Context()).typed.rows] == rows
+
+
+def test_a_line_of_the_form_is_read_once():
+    context = Context(answered=f"{REPORT}\nWord 1:")
+    letter = letter_of(mail(quoting("", f"{REPORT}\nWord 1: pesto")), context)
+    assert [row.text for row in Reader(letter, context).typed.rows] == ["Word 1: pesto"]
+
+
+@pytest.mark.parametrize(
+    ("text", "under"),
+    [
+        (quoting("", "Target 1: you are in") + "\npesto", 1),
+        (quoting("", "Target 1: you are in\nStandings") + "\npesto", 0),
+        (quoting("", "Target 1: you are in") + "\nMine are below", 0),
+        (quoting("pesto", "Your guess for 2 is in"), 0),
+        (quoting("", "Your guess for 2 is in") + "\npesto", 0),
+        (quoted_from(PAT, "Your guess for 2 is no word", "pesto"), 2),
+        (quoting("", "Word 1:\nWord 2:") + "\npesto", 0),
+        (quoting("", "Word 1:\nWord 2:") + "\npesto\n> Word 3:", 2),
+        (quoting("", "Word 1:\nWord 2:") + "\npesto\n\n-- \nAnn", 0),
+    ],
+)
+def test_the_target_that_a_fresh_line_stands_under(text, under):
+    rows = Reader(letter_of(mail(text), Context()), Context()).text().rows
+    assert [row.under for row in rows] == [under]
+
+
+def test_a_blank_line_in_the_quote_does_not_part_an_answer_from_its_line_of_the_form():
+    text = quoting("", f"{REPORT}\nWord 1:") + "\n>\npesto\n> Word 2:"
+    assert outcome(text) == "1 PESTO"

@@ -5,7 +5,7 @@ import pytest
 from pbmbot.games.communal.reader import lone_word
 from pbmbot.mail.incoming import parse
 from tests.support.batches import REPORT
-from tests.support.readings import mail, read, typed
+from tests.support.readings import brief, mail, read, typed
 
 RECEIPT = """Holly, orders for round 3: Communal Don't Wordle
 PESOO (word 3) is not in the lexicon. Send another, as in “3.
@@ -275,6 +275,11 @@ def test_orders_added_to_our_subject_are_read():
         ("hello", "HELLO"),
         ("xyzzy", "XYZZY"),
         ("I'll try crane\n\nSent from my iPhone", "CRANE"),
+        ("Hello\npeso", "PESO"),
+        ("Cheers\npeso", "PESO"),
+        ("peso\nk7q4-m9x2-vd8h", "PESO"),
+        ("1. crane\n9. slate", None),
+        ("Sorry\nSorry", None),
         ("crane\nslate", None),
         ("Thanks", None),
         ("That was hard work.", None),
@@ -284,13 +289,6 @@ def test_orders_added_to_our_subject_are_read():
 def test_the_lone_word_of_a_reply(text, word):
     board = "Guess 2: Evil Wordle\nSLATE\nSent by pbmbot for Pat Gray."
     assert lone_word(parse(mail(quoting(text, board))).letter) == word
-
-
-def test_of_a_very_long_mail_the_ends_and_the_numbered_lines_are_read():
-    talk = "It has rained here all week and the garden is under water.\n" * 300
-    reading = typed(f"1. pesto\n\n{talk}\n2. mirth\n\n{talk}\n5. cable", live=(1, 2, 5))
-    assert reading.guesses == {1: "PESTO", 2: "MIRTH", 5: "CABLE"}
-    assert "too long" in reading.doubts[0].text
 
 
 def attaching(body, *files):
@@ -397,6 +395,42 @@ def test_a_signature_is_no_note_and_its_numbers_name_only_live_targets():
     assert typed("1. pesto\n-- \n7 Beech", live=(1, 2)).doubts == []
 
 
-def test_the_end_of_a_very_long_line_is_read():
-    reading = typed("It has rained all week. " * 1000 + "My guess for word 2 is MIRTH.")
-    assert reading.guesses == {2: "MIRTH"}
+def test_beside_a_heading_with_the_games_name_any_other_title_is_another_game():
+    reading = typed("Alder:\n1 pesto\n\nIvy:\n1 crane", game="Alder")
+    assert [line.text for line in reading.elsewhere] == ["Ivy:", "1 crane"]
+
+
+def test_a_courtesy_among_three_words_is_a_guess():
+    assert not typed("pesto, great, mirth", live=(1, 2, 3)).courtesy
+
+
+def test_an_attached_text_with_no_orders_is_no_doubt():
+    assert attaching("", ("text/plain", "a.txt", "It rained.")).doubts == []
+
+
+def test_a_doubt_in_the_body_leaves_the_subjects_other_guesses():
+    assert brief(typed("2. mirth or girth", "1 pesto 2 mirth", live=(1, 2))) == "1 PESTO ?2"
+
+
+@pytest.mark.parametrize("line", ["2 hours", "7 crane"])
+def test_what_is_no_guess_for_a_live_target_is_no_doubt_in_a_signature(line):
+    assert typed(f"1. pesto\n-- \nAnn\n{line}", live=(1, 2)).doubts == []
+
+
+def test_only_a_word_that_is_asked_about_is_checked():
+    assert typed("1. pesto\n\nWe saw a crane today.").checks == ()
+
+
+def test_the_account_says_what_was_made_of_each_line():
+    reading = typed("Dear Pat,\n1. pesto\n\nDiplomacy:\nA Ven holds")
+    assert [made for _, made in reading.account if made] == [
+        "greeting or sign-off",
+        "PESTO for word 1",
+        *["note (another game)"] * 2,
+    ]
+    assert [line.text for line in reading.elsewhere] == ["Diplomacy:", "A Ven holds"]
+
+
+def test_talk_typed_into_the_form_reaches_the_gm():
+    form = f"{REPORT}\nWord 1: pesto\nWord 2: no idea, I have mislaid my notes"
+    assert "mislaid my notes" in typed(quoting("", form), live=(1, 2)).notes

@@ -44,6 +44,13 @@ def typed(text, subject="Orders", **context):
     return read(mail(text, Subject=subject), **context)
 
 
+def brief(reading):
+    """Sure guesses in capitals, likely ones in small letters, and then the doubts' targets."""
+    given = reading.orders | {target: word.lower() for target, word in reading.likely.items()}
+    asked = ["?" + "".join(map(str, doubt.targets)) for doubt in reading.doubts]
+    return " ".join([*(f"{target} {word}" for target, word in sorted(given.items())), *asked])
+
+
 def verdict(reading, orders, doubt, likely=False):
     """A misreading takes a wrong guess as sure, or drops a guess or a needed doubt in silence.
 

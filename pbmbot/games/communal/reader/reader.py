@@ -19,6 +19,7 @@ from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
 from pbmbot.lines import Author, Label, Letter, Line, Passage, split_subject
 from pbmbot.replies import ours
 from pbmbot.replies.manners import Manners
+from pbmbot.replies.ours import FORM_LINE
 from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item, passages
 from pbmbot.replies.vocabulary import COURTESIES, TOKEN
 
@@ -52,7 +53,7 @@ def lone_word(letter: Letter) -> str | None:
         return alone[1].upper()
     reading = read_orders(Letter(tuple(lines), writer=letter.writer), Context(live=(1,), mend=1))
     word = reading.orders.get(1, "") if len(reading.guesses) == 1 else ""
-    return word if word and not reading.doubts and word.lower() not in COURTESIES else None
+    return word if word and not (reading.doubts or reading.courtesy) else None
 
 
 class Reader:
@@ -64,11 +65,11 @@ class Reader:
             context.game or (titled[1] if titled else ""),
             f"{context.writer} {letter.writer}",
         )
-        shown = context.answered.splitlines() or [line.text for line in letter.lines if line.quote]
+        shown = context.answered.splitlines() or [line.text for line in letter.lines]
         asked = {
             int(re.sub(r"\D", "", text))
             for text in shown[-40:]
-            if ours.FORM_LINE.fullmatch(text.strip())
+            if FORM_LINE.fullmatch(text.strip())
         }
         asked.discard(0)
         self.manners = Manners(writer)
@@ -180,7 +181,7 @@ class Reader:
 
     def read_elsewhere(self, body: Decision) -> None:
         """With no guess in the body: the subject, and attached text."""
-        others = [] if body.doubts.targets else [self.decide(self.subject_rows())]
+        others = [self.decide(self.subject_rows())]
         for attachment in self.letter.attachments[:10]:
             lines = [Line(" ".join(text.split())) for text in (attachment.text or "").splitlines()]
             others.append(self.decide(self.rows(lines)))
@@ -215,21 +216,25 @@ class Reader:
         read = {place for row in self.typed.rows for place in row.places}
         for quoted in self.quotes[:10]:
             quote = quoted.quote
-            answered = quote.depth == 1 and quote.author is not Author.WRITER
+            answered = (
+                quote.depth == self.quotes[0].quote.depth and quote.author is not Author.WRITER
+            )
             rows = stray_rows(self.lines, quoted, self.context)
             rows = [row for row in rows if row.places[0] not in read]
             if body.choices:
                 # Lines like the form's, in a quote that may be ours or may be old orders.
-                rows = [r for r in rows if answered and ours.FORM_LINE.match(r.text)]
+                rows = [r for r in rows if answered and FORM_LINE.match(r.text)]
             elif body.doubts or not (quote.forwarded or answered or points or not said):
                 continue
             stray = self.decide(rows).choices
             found = {t: c.word for t, c in stray.items() if t not in body.choices}
-            filled = all(ours.FORM_LINE.match(word.row.text) for word in found.values())
-            if found and filled and points and answered and not quote.forwarded:
+            texts = [word.row.text for word in found.values()]
+            if not found:
+                if rows and quoted.ours and not body.choices:
+                    body.doubts.add(Cause.QUOTED, [rows[0].text])
+            elif points and answered and not quote.forwarded and all(map(FORM_LINE.match, texts)):
                 body.choices |= {target: replace(stray[target], sure=False) for target in found}
-            elif found or (rows and quoted.ours and self.context.answered and not body.choices):
-                texts = [word.row.text for word in found.values()] or [rows[0].text]
+            else:
                 body.doubts.add(Cause.QUOTED, texts, found)
 
 
@@ -266,20 +271,17 @@ def _notes(body: Decision) -> Iterator[str]:
         taken[choice.word.sentence][target] = choice.word
     # A sentence with no possible guess in it may be news for the GM, even if it is asked about.
     cited = {s for s in body.doubts.sentences if any(token.tag == "w" for token in s.tokens)}
-    giving = {choice.word.row for choice in body.choices.values()}
     for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
         unasked = [sentence for sentence in sentences if sentence not in cited]
         said = [_remarks(s, taken[s]) if s in taken else s.text for s in unasked]
-        fresh = row.origin is Origin.FRESH and not awaits_a_word(row.text)
         manners = row.polite or row.section is Section.SIGNATURE
-        if any(said) and (fresh or row in giving) and not manners:
+        if any(said) and not (manners or awaits_a_word(row.text)):
             yield " ".join(filter(None, said))
 
 
 def _remarks(sentence: Sentence, taken: dict[int, Token]) -> str:
     """What a sentence that gives guesses says as well, if it is worth passing on."""
-    said = [t for t in sentence.tokens if t.kind == "word" and t.tag in "tw"]
-    said = [token for token in said if token not in taken.values()]
+    said = [t for t in sentence.tokens if t.tag in "tw" and t not in taken.values()]
     (target, word), *others = taken.items()
     if said and not others and said[0].at > word.at and is_item(sentence.text):
         remark = word.row.text[word.end : sentence.tokens[-1].end].strip(' \t-–—,;:*_"”')

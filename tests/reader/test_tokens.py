@@ -1,0 +1,49 @@
+"""How the lexer tags a row, and where it ends a sentence."""
+
+import pytest
+
+from pbmbot.games.communal.reader import Context
+from pbmbot.games.communal.reader.sections import Row
+from pbmbot.games.communal.reader.tokens import Text
+
+
+def lexed(text):
+    return Text([Row(text)], Context())
+
+
+@pytest.mark.parametrize(
+    ("text", "guesses"),
+    [
+        ("A crane by the house", "CRANE"),
+        ("A crane by the HOUSE", "CRANE HOUSE"),
+        ("It was a cranx", ""),
+        ("A new BICYCLE", ""),
+        ("1 house 2 peso", "HOUSE PESO"),
+        ("1 pesto 2 hours", "PESTO"),
+        ("1 pesto 2 HOURS", "PESTO HOURS"),
+        ("1 pesto 2 DAYS", "PESTO"),
+        ("word 1 house", "HOUSE"),
+        ("guess 1 house guess 2 guess", "HOUSE GUESS"),
+        ("1st house", "HOUSE"),
+        ("#1 house target 2 house", "HOUSE HOUSE"),
+        ("5brief7terse", "BRIEF TERSE"),
+        ("Camel1 Horse2", "CAMEL HORSE"),
+        ("1 pest0", ""),
+    ],
+)
+def test_the_words_that_are_likelier_guesses_than_talk(text, guesses):
+    assert [token.word for token in lexed(text).tokens if token.tag == "w"] == guesses.split()
+
+
+def test_a_word_in_a_guesss_place_is_no_cue():
+    assert "later" in lexed("I will send it later").sentences[0].cues
+    assert "later" not in lexed("I will send LATER").sentences[0].cues
+
+
+def test_a_sentence_keeps_the_marks_that_open_its_row():
+    said = [sentence.text for sentence in lexed('"Oh dear." It rained').sentences]
+    assert said == ['"Oh dear.', "It rained"]
+
+
+def test_a_sentence_that_never_ends_is_cut():
+    assert max(len(sentence.tokens) for sentence in lexed("so " * 1000).sentences) <= 101
