@@ -79,8 +79,9 @@ class Switches:
             seconds[test] = time.process_time() - start
             for number in self.mattered if seconds[test] < SLOW else ():
                 tests[number].append(test)
-        for self.off, name in enumerate(self.names):
-            if all(map(passes, sorted(tests[self.off], key=seconds.__getitem__))):
+        for number, name in enumerate(self.names):
+            self.off = number
+            if all(map(passes, sorted(tests[number], key=seconds.__getitem__))):
                 self.unmissed += 1
                 print(name, flush=True)
         return True

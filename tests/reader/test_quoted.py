@@ -1,11 +1,14 @@
 """What is typed inside a quote, or under one."""
 
+from unittest.mock import patch
+
 import pytest
 
-from pbmbot.games.communal.reader import Context
+from pbmbot.games.communal.reader import Context, network
 from pbmbot.games.communal.reader.reader import Reader
 from tests.reader.test_rules import quoting
 from tests.support.batches import REPORT
+from tests.support.beliefs import believing
 from tests.support.readings import brief, letter_of, mail, typed
 
 RECEIPT = """Holly, orders for round 3: Communal Don't Wordle
@@ -83,6 +86,7 @@ def outcome(text, **context):
 
 
 ANN, PAT = "Ann Lee <ann@example.org>", "Pat Gray <pat@example.net>"
+FORM = "Your orders for round 3"
 FILLED, LISTED = "Word 1: pesto\nWord 2: mirth", "1. pesto\n2. mirth"
 
 
@@ -123,7 +127,6 @@ def test_a_postscript_in_a_quote_is_not_fresh():
         ("Standings", "Standings skiff", "", "?"),
         ("Standings", "Standings skiff", "1. pesto", "1 PESTO"),
         ("Standings", "Standings xyzzy", "", ""),
-        ("Word 1:", "Word 1: no change today", "", ""),
         ("Word 1:", "Word 1: pesto\nWord 9 is crane", "", "1 PESTO"),
         ("with 6 others", "with 6 others skiff", "", "1 skiff"),
         ("Ruled out", "Ruled out skiff", "", "?"),
@@ -162,14 +165,14 @@ def test_the_form_that_we_sent_says_which_targets_a_list_is_for():
 @pytest.mark.parametrize(
     ("form", "rows"),
     [
-        ("Your orders for round 3\nWord 1: pesto\nso there\nWord 2:", ["Word 1: pesto", "so there"]),
-        ("Your orders for round 3\nWord 1:\nWord 2:\nPat", ["Pat"]),
-        ("Your orders for round 3\nWord 1: x\nWord 2:\nmirth\nWord 3:", ["Word 1: x", "Word 2: mirth"]),
-        (f"Your orders for round 3\nWord 1: pesto, {'la ' * 15}la", [f"Word 1: pesto, {'la ' * 15}la"]),
-        ("Your orders for round 3\nWord 1:\n\n\npesto", ["Word 1: pesto"]),
+        (f"{FORM}\nWord 1: pesto\nso there\nWord 2:", ["Word 1: pesto", "so there"]),
+        (f"{FORM}\nWord 1:\nWord 2:\nPat", ["Pat"]),
+        (f"{FORM}\nWord 1: x\nWord 2:\nmirth\nWord 3:", ["Word 1: x", "Word 2: mirth"]),
+        (f"{FORM}\nWord 1: pesto, {'la ' * 15}la", [f"Word 1: pesto, {'la ' * 15}la"]),
+        (f"{FORM}\nWord 1:\n\n\npesto", ["Word 1: pesto"]),
         ("Word 1: you are in\nWord 2: send “2. CRANE”\nWord 3: cable", ["Word 3: cable"]),
     ],
-)  # fmt: skip
+)
 def test_the_rows_of_a_form(form, rows):
     letter = letter_of(mail(quoting("", form)), Context())
     assert [row.text for row in Reader(letter, Context()).typed.rows] == rows
@@ -203,3 +206,9 @@ def test_the_target_that_a_fresh_line_stands_under(text, under):
 def test_a_blank_line_in_the_quote_does_not_part_an_answer_from_its_line_of_the_form():
     text = quoting("", f"{REPORT}\nWord 1:") + "\n>\npesto\n> Word 2:"
     assert outcome(text) == "1 PESTO"
+
+
+def test_a_line_of_the_form_that_gives_no_guess_is_not_asked_about_as_a_stray():
+    sent = f"{REPORT}\nWord 1:"
+    with patch.object(network, "views", believing({})):
+        assert outcome(quoting("", f"{sent} no change today"), answered=sent) == ""
