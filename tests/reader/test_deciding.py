@@ -61,6 +61,8 @@ BOTH = "1 PESTO 2 MIRTH"
         ("1 (it's hard): pesto", "1 PESTO", "1 PESTO"),
         ("1 pesto\n2 same\n3 same\nOh, those two crane", "1 PESTO 2 CRANE", "1 PESTO 2 crane"),
         ("Word 1 is pesto, and 2 of us agree", "1 PESTO", "1 pesto"),
+        ("1 pesto\n3. Oh dear, prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
+        ("1 pesto\n3rd: prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
     ],
 )  # fmt: skip
 def test_a_guess_is_sure_only_in_a_plain_shape_with_no_rival(text, odds, expected):
@@ -189,7 +191,7 @@ def test_a_list_and_no_more_needs_no_network(text):
         assert typed(text, live=(1, 2)).orders.keys() == {1, 2}
 
 
-@pytest.mark.parametrize("text", ["1 pesto\n1 crane", "2 hours", "1st prize", "hmmm"])
+@pytest.mark.parametrize("text", ["1 pesto\n1 crane", "one pesto", "2 hours", "1st prize", "hmmm"])
 def test_what_only_looks_like_a_list_is_weighed(text):
     with patch.object(network, "views", believing({})):
         assert typed(text, live=(1, 2), mend=2).orders == {}
@@ -238,3 +240,25 @@ def test_a_wrapped_line_is_joined_only_to_more_of_its_sentence(below, notes):
     long = "It poured all day on the coast and we did not see a soul there"
     assert typed(f"{long}\n{below}").notes == notes.format(long)
     assert typed(f"{long}.\nSo we went home").notes == f"{long}.\nSo we went home"
+
+
+@pytest.mark.parametrize(
+    ("line", "answer", "odds", "expected"),
+    [
+        ("Word 1:", "pesto", "1 PESTO", "1 PESTO"),
+        ("Word 1:", "pesto, old chap", "2 PESTO", "2 pesto"),
+        ("Word 1:", "I am torn, pesto", "1 PESTO", "1 pesto"),
+        ("Target 1: you are in", "pesto", "1 PESTO", "1 pesto"),
+    ],
+)
+def test_a_word_under_the_quote_is_sure_only_as_the_answer_to_its_line(
+    line, answer, odds, expected
+):
+    text = f"On 08/01/2027 19:05, game@example.com wrote:\n> {line}\n{answer}\n> Standings"
+    with patch.object(network, "views", believing(by_target(odds))):
+        assert brief(typed(text, live=(1, 2))) == expected
+
+
+def test_two_guesses_for_one_target_are_weighed_even_if_one_is_repeated():
+    with patch.object(network, "views", believing({})):
+        assert typed("1 pesto\n1 crane\n2 mirth", live=(1, 2)).orders == {}

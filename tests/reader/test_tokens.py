@@ -1,8 +1,9 @@
-"""How the lexer tags a row, and where it ends a sentence."""
+"""How a text is tagged, and split into sentences and lists."""
 
 import pytest
 
 from pbmbot.games.communal.reader import Context
+from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.sections import Row
 from pbmbot.games.communal.reader.tokens import Text
 
@@ -47,3 +48,14 @@ def test_a_sentence_keeps_the_marks_that_open_its_row():
 
 def test_a_sentence_that_never_ends_is_cut():
     assert max(len(sentence.tokens) for sentence in lexed("so " * 1000).sentences) <= 101
+
+
+def test_a_number_above_its_word_is_no_empty_entry():
+    rows = [Row("1."), Row("pesto"), Row("2.")]
+    assert Lists(Text(rows, Context())).empty == {2}
+
+
+@pytest.mark.parametrize(("middle", "targets"), [("blank", [1, 3]), ("BLANK", [1, 2, 3])])
+def test_a_word_in_capitals_holds_no_place_in_a_list(middle, targets):
+    text = Text([Row(f"pesto, {middle}, mirth")], Context(live=(1, 2, 3)))
+    assert [target for word, target in Lists(text).listed.items() if word.tag == "w"] == targets

@@ -26,7 +26,7 @@ def decide(text: Text) -> Decision:
 
 
 def _wanting(body: Decision) -> list[int]:
-    return [t for t in body.live if t not in body.choices and t not in body.doubts.targets]
+    return [t for t in body.live if t not in body.choices]
 
 
 def _ask_about_entries(body: Decision) -> None:
@@ -89,7 +89,7 @@ def _ask_about_words(body: Decision) -> None:
             if "w" not in gap and gap.count("t") < plainness:
                 body.ask(Cause.UNCLEAR, [word], [name.number])
     offered = [word for word in unused[:50] if _is_put_forward(word, text)]
-    if offered and body.live and not (body.choices or body.doubts):
+    if offered and not (body.choices or body.doubts):
         body.ask(Cause.UNPLACED, offered)
 
 
