@@ -100,7 +100,7 @@ def _leads(multipart: Part) -> bool:
     first, *rest = multipart.parts
     if first.headers.keyword("content-disposition") == "attachment":
         return False
-    return first.type != "text/plain" or not any(
+    return not first.headers.filename.lower().endswith(".txt") or not any(
         part.type in ("text/plain", "text/html") and not part.headers.filename for part in rest
     )
 

@@ -24,19 +24,20 @@ _GATEWAY_TAGS = re.compile(
 )
 _REACTION = re.compile(
     r"\[(?:like|heart|celebrate|laugh|surprised|sad)\]\s[^\d:]{1,120}:"
-    r"|(?:\[[^\]]*+\])?[^\d:]{0,100}\b(?:reacted to your message|hat auf ihre nachricht reagiert"
+    r"|\b(?:reacted to your message|hat auf ihre nachricht reagiert"
     r"|a réagi à votre message|(?:reaccionó|ha reaccionado) a (?:su|tu) mensaje"
     r"|ha reagito al (?:tuo )?messaggio|reagiu à sua mensagem"
     r"|heeft (?:gereageerd op|op) (?:uw|je) bericht(?: gereageerd)?) ?:",
     re.IGNORECASE,
 )
+_ORDER = re.compile(r"\b\d\W{1,3}[A-Za-z]{5}\b")
 _NO_REPLY = re.compile(r"(?:^|[-_.+])(?:no|do[-_.]?not|ne[-_.]?pas)[-_.]?(?:reply|repondre)\b")
 _AWAY_SUBJECT = re.compile(
     r"(?:auto(?:matic|mated)?[- ]?(?:reply|response|answer)|auto|out of (?:the )?office"
     r"(?: auto ?reply| reply)?|automatische antwort|abwesenheitsnotiz|réponse automatique"
     r"|respuesta automática|risposta automatica|resposta automática|automatisch antwoord|autosvar"
     r"|automatisk[t]? svar|automaattinen vastaus|odpowiedź automatyczna|автоматический ответ"
-    r"|自动回复|自動応答)\s?:",
+    r"|自动回复|自動応答)\s?(?:re)?:",
     re.IGNORECASE,
 )
 _FAILURE_SUBJECT = re.compile(
@@ -95,11 +96,11 @@ def _is_read_receipt(mail: Evidence) -> bool:
 
 
 def _is_reaction(mail: Evidence) -> bool:
-    """Outlook's has no header or part to know it by: only its one line of text."""
+    """Outlook's has no header or part to know it by: only a line of its text."""
     return (
         mail.has_part("text/vnd.google.email-reaction+json")
         or any(part.headers.keyword("content-disposition") == "reaction" for part in mail.parts)
-        or bool(_REACTION.fullmatch(mail.fresh))
+        or bool(_REACTION.search(mail.fresh[:1000]) and not _ORDER.search(mail.fresh[:2000]))
     )
 
 

@@ -147,6 +147,12 @@ def test_a_body_with_a_file_name_is_the_body(raw):
     assert (letter(raw).fresh, letter(raw).attachments) == (ORDERS, ())
 
 
+def test_a_body_with_a_file_name_is_the_body_above_a_gateways_footer():
+    body = "Content-Disposition: inline; filename=msg.asc\n\n1. crane"
+    read = letter(multipart("mixed", body, "\nScanned by Acme"))
+    assert (read.fresh, read.attachments) == (["1. crane", "Scanned by Acme"], ())
+
+
 def test_a_text_file_placed_above_the_text_is_still_a_file():
     file = "Content-Disposition: inline; filename=words.txt\n\ncrane"
     read = letter(multipart("mixed", file, "\nSET lexicon=words.txt"))
@@ -275,6 +281,7 @@ def test_a_gateways_tag_hides_no_machine_and_makes_none(tag):
         ("[https://example.org/like.png] Lee, Ann reacted to your message:", "automatic"),
         ("👍 Ann Lee hat auf Ihre Nachricht reagiert:", "automatic"),
         ("[laugh] Ann Lee reagerade på ditt meddelande:", "automatic"),
+        ("CAUTION: external mail.\n\n[like] ann42 reacted to your message:", "automatic"),
         ("[like] Ann Lee reacted to your message:\n1. crane", "message"),
         ("Word 1 is crane. Guess how Bob reacted to your message", "message"),
         ("I laughed at how Bob reacted to your message", "message"),

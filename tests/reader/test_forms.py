@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.readings import mail, read, typed
+from tests.support.readings import brief, mail, read, typed
 
 LIVE = (1, 2, 5)
 
@@ -214,3 +214,45 @@ def test_guesses_that_were_made_over_a_meal_are_guesses(heading):
 def test_a_guess_in_a_row_of_capitals_may_be_a_word_that_the_reader_knows(word):
     reading = read(mail(f"1 FUZZY, 2 {word}, 3 MUMMY"), live=(1, 2, 3))
     assert (reading.orders, reading.doubts) == ({1: "FUZZY", 2: word, 3: "MUMMY"}, [])
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", ". "])
+@pytest.mark.parametrize(
+    "request_", ["Don't process these yet.", "Please don't go ahead early", "Provisional!"]
+)
+def test_a_request_to_wait_leaves_a_list_sure(request_, gap):
+    reading = typed(f"1 crane\n2 moist\n3 vivid{gap}{request_}")
+    assert (brief(reading), reading.provisional) == ("1 CRANE 2 MOIST 3 VIVID", True)
+
+
+@pytest.mark.parametrize(
+    "text", ["My provisional guess is house", "Provisionally PESO", "Provisional for word 1 pesto"]
+)
+def test_a_guess_inside_a_request_to_wait_is_not_lost(text):
+    reading = typed(text, live=(1,))
+    assert reading.guesses or reading.doubts
+
+
+def test_orders_that_are_no_longer_provisional_are_not():
+    assert not typed("1 crane\nThese aren't provisional any more.").provisional
+
+
+@pytest.mark.parametrize("text", ["CRANE\nMOISTJ\nVIVID", "1 CRANE 2 MOISTJ 3 VIVID"])
+def test_a_smiley_that_has_lost_its_font_is_no_letter_of_a_guess(text):
+    assert brief(typed(text, live=(1, 2, 3))) == "1 CRANE 2 MOIST 3 VIVID"
+
+
+@pytest.mark.parametrize("middle", ["moist or hoist", "m0ist"])
+def test_one_unclear_row_of_an_unnumbered_list_leaves_the_others(middle):
+    reading = typed(f"Hi Pat,\ncrane\n{middle}\nvivid", live=(1, 2, 5))
+    assert brief(reading) == "1 crane 5 vivid ?2" and middle in reading.doubts[0].text
+
+
+def test_a_nickname_that_stands_apart_is_no_part_of_an_unnumbered_list():
+    reading = typed("crane\nmoist\nvivid\n\nSpike", live=(1, 2, 3))
+    assert (reading.guesses, reading.doubts) == ({1: "CRANE", 2: "MOIST", 3: "VIVID"}, [])
+
+
+@pytest.mark.parametrize("text", ["1. crane (sorry!)", "1. FUZZI - reserve FUZZY"])
+def test_neither_a_bracket_nor_a_reserve_that_was_used_is_a_note(text):
+    assert typed(text).notes == ""

@@ -30,6 +30,11 @@ def test_a_word_typed_over_a_guess_is_likely_even_if_the_receipt_has_it_elsewher
     assert typed(quoting("", edited), answered=RECEIPT).likely == {2: "PESTO"}
 
 
+def test_a_misspelt_word_typed_over_a_guess_is_not_dropped():
+    reading = typed(quoting("", RECEIPT.replace("MIRTH", "GIRTX")), answered=RECEIPT)
+    assert reading.likely == {2: "GIRTX"}
+
+
 @pytest.mark.parametrize(
     "remark", ["is right", "was a crane, or so I had always thought until today"]
 )

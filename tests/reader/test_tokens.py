@@ -41,9 +41,9 @@ def test_a_word_in_a_guesss_place_is_no_cue():
     assert "later" not in lexed("I will send LATER").sentences[0].cues
 
 
-def test_a_sentence_keeps_the_marks_that_open_its_row():
+def test_a_sentence_keeps_its_quotation_marks():
     said = [sentence.text for sentence in lexed('"Oh dear." It rained').sentences]
-    assert said == ['"Oh dear.', "It rained"]
+    assert said == ['"Oh dear."', "It rained"]
 
 
 def test_a_sentence_that_never_ends_is_cut():

@@ -21,9 +21,10 @@ from pbmbot.store.tables import Delivery, Matter, Outgoing, Player, StoredMail
 
 
 def unless_a_players(arrival: Arrival) -> Arrival:
-    """The mail as a person's, if a proven player orders in it and it only looked like a machine's.
+    """The mail as a person's, if a proven player plays in it and it only looked like a machine's.
 
-    An inbox rule can send an out-of-office too, which may read as the command AWAY.
+    An inbox rule can send an out-of-office too, which may read as the command AWAY. From a player
+    called postmaster, all mail is theirs that reports no failure.
     """
     mail, sender = arrival.mail, arrival.sender
     player = sender.player or next(iter(sender.seats), None)
@@ -31,7 +32,12 @@ def unless_a_players(arrival: Arrival) -> Arrival:
         return arrival
     commands = any(call.name != "AWAY" or mail.kind == "bounce" for call in arrival.calls)
     readings = read_for(arrival, player).values() if game_of(arrival.desk.db, player).round else ()
-    if commands or any(reading.guesses for reading in readings):
+    tried = any(
+        r.guesses or r.checks or r.provisional or any(doubt.targets for doubt in r.doubts)
+        for r in readings
+    )
+    chats = mail.kind == "bounce" and not (mail.failed or mail.diagnosis or mail.delayed)
+    if commands or arrival.said.answer or tried or chats:
         return replace(arrival, mail=replace(mail, kind="message", reason=""))
     return arrival
 

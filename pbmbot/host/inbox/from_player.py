@@ -35,7 +35,12 @@ def read(arrival: Arrival) -> Step | None:
     named = (game_named(arrival.desk.db, c.arguments.get("game", "")) for c in arrival.calls)
     game = None if commanding else next(filter(None, named), None)
     writer = Writer(
-        sender.seats, sender.player, arrival.game_meant(), sender.answered, said.answered
+        sender.seats,
+        sender.player,
+        arrival.game_meant(),
+        sender.answered,
+        said.answered,
+        refused=said.refused,
     )
     parts = read_parts(arrival.desk, writer, letter, own)
     if game and not any(part.reading.guesses for part in parts):

@@ -13,7 +13,7 @@ from pbmbot.host.inbox.questions import ask
 from pbmbot.host.inbox.which_round import Timing, Verdict, timing
 from pbmbot.host.letters.receipts import Filing
 from pbmbot.host.outbox.posting import to_player
-from pbmbot.host.play.filing import enter, hold_back, keep, stamp_of, take_back
+from pbmbot.host.play.filing import enter, hold_back, keep, stamp_of
 from pbmbot.host.wording import counted, guesses_in_words
 from pbmbot.reports.views import quoted
 from pbmbot.store.queries import guesses_of, open_items_of
@@ -43,9 +43,6 @@ def take(arrival: Arrival, game: Game, player: Player, reading: Reading, when: T
         arrival.outcomes.append(f"orders kept for round {round}")
         return Filing(ahead=True)
 
-    if arrival.said.objects and player is arrival.sender.player:
-        shown = arrival.said.shown
-        take_back(desk, game, player, {n: shown[n] for n in reading.likely if n in shown})
     filing = enter(desk, game, player, reading, stamp_of(arrival.stored))
     arrival.outcomes.append(f"{counted(len(filing.taken), 'order')} for round {round}")
     answered = arrival.sender.answered

@@ -40,6 +40,8 @@ class Writer:
     answered_text: str = ""
     member: int | None = None
     """Whom the GM says that it is from."""
+    refused: int | None = None
+    """The target whose likely guess it says NO to, and that a bare word must be for."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def context_for(desk: Desk, player: Player, writer: Writer | None = None) -> Con
         targets=len(state.targets),
         live=state.live[player.name],
         lexicon=state.lexicon,
-        mend=answered.mend if answered and own else None,
+        mend=(writer.refused or answered.mend) if writer and answered and own else None,
         on_file=guesses_of(desk.db, player, state.round),
         writer=player.name,
         answered=writer.answered_text if writer else "",

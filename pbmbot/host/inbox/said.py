@@ -18,7 +18,7 @@ from pbmbot.host.play.filing import Shown, likely_among
 from pbmbot.lines import Label, Letter, Line
 from pbmbot.mail.incoming import Incoming
 from pbmbot.replies import ours
-from pbmbot.replies.assent import leading_answer
+from pbmbot.replies.assent import answers_one_by_one, leading_answer
 from pbmbot.replies.commands import Candidate, Names, is_a_guess, read_commands, without
 from pbmbot.replies.forwards import Forward, split_off
 from pbmbot.replies.manners import Manners
@@ -52,9 +52,9 @@ class Said:
         return self.shown if self.answer else {}
 
     @property
-    def objects(self) -> bool:
-        """It begins with a no, as in “No, I meant crane for 2”."""
-        return any(re.match(r"(?i)(?:no|nope)\s?[,.!–—-]", text) for text in self.rest.fresh[:2])
+    def refused(self) -> int | None:
+        """The one target that it says NO about, as in “No, I meant crane”."""
+        return next(iter(self.shown)) if self.answer == "NO" and len(self.shown) == 1 else None
 
 
 def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
@@ -84,17 +84,18 @@ def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
         shown = _still_open(desk, sender, last, text_of(desk.db, last))
     if len(answers) == 1 and (sender.open_question or shown):
         found, answer = [c for c in found if c.name not in answers], answers.pop()
-        if answer == "NO" and len(shown) > 1:
-            replaced = read_orders(rest, Context(MOST_TARGETS)).guesses
-            shown = {n: word for n, word in shown.items() if n in replaced} or shown
     elif not answers and (question := sender.open_question):
         # What cannot be taken back needs a plain YES.
         if question.kind not in (Asking.LEAVE, Asking.PROCESS) and (
             question.player_id or not sender.gm
         ):
-            answer, rest = _answer_in_talk(rest, {})
+            answer, rest, _ = _answer_in_talk(rest, {})
     elif not answers and shown:
-        answer, rest = _answer_in_talk(rest, shown)
+        answer, rest, shown = _answer_in_talk(rest, shown)
+    if answer == "NO" and len(shown) > 1:
+        # A NO with a new guess takes back only the guess that it replaces.
+        replaced = read_orders(rest, Context(MOST_TARGETS)).guesses
+        shown = {n: word for n, word in shown.items() if n in replaced} or shown
     return Said(letter, found, answered, answer, forwards, rest, shown)
 
 
@@ -104,38 +105,39 @@ def _has_text(candidate: Candidate) -> bool:
     )
 
 
-def _answer_in_talk(letter: Letter, shown: Shown) -> tuple[str | None, Letter]:
-    """A YES or NO that opens the letter and runs on, and the letter without it.
+def _answer_in_talk(letter: Letter, shown: Shown) -> tuple[str | None, Letter, Shown]:
+    """A YES or NO that opens the letter and runs on, the letter without it, and what it is about.
 
-    To repeat the guesses that were shown is to say YES. A NO with a new guess takes back only
-    the guess that it replaces, so it is no answer to all of them.
+    To repeat the guesses that were shown is to say YES.
     """
     manners = Manners(letter.writer)
     fresh = (n for n, x in enumerate(letter.lines) if x.label is Label.FRESH and x.text)
     at = next((n for n in fresh if not manners.is_polite(letter.lines[n].text)), None)
     if at is None:
-        return None, letter
+        return None, letter, shown
     text = letter.lines[at].text
-    if shown and sorted(re.findall(r"\w+", text.upper())) == sorted(shown.values()):
+    words = re.findall(r"\w+", text.upper())
+    if each := answers_one_by_one(text, shown):
+        answer = min(each.values())
+        # Beside a NO, a YES to another guess is as good as that order.
+        text = ", ".join(f"{n} {shown[n]}" for n, said in sorted(each.items()) if said != answer)
+        shown = {n: shown[n] for n, said in each.items() if said == answer}
+    elif shown and sorted(words) == sorted(shown.values()):
         answer, text = "YES", ""
-    elif found := leading_answer(text):
-        answer, text = found
+    elif (found := leading_answer(text)) and (shown or found[0] == "YES"):
+        answer, text = found[0], re.sub(r"(?i)^please\W*", "", found[1])
+        about = {n: word for n, word in shown.items() if word in words}
+        if answer == "NO":
+            context = Context(MOST_TARGETS, mend=next(iter(about or shown)))
+            meant = read_orders(Letter((Line(text),)), context).guesses
+            text = "" if (meant or about) and meant.items() <= shown.items() else text
+            shown = about or shown
+        elif about and not re.search(r"(?i)\band\b|[.!] ", text):
+            text = ""
     else:
-        return None, letter
-    about_them = any(word in text.upper() for word in shown.values())
-    if answer == "YES" and about_them and not re.search(r"(?i)\band\b|[.!] ", text):
-        text = ""
-    text = re.sub(r"(?i)^please\W*", "", text)
-    rest = replace(letter, lines=(*letter.lines[:at], Line(text), *letter.lines[at + 1 :]))
-    if answer == "NO" and not shown:
-        return None, letter
-    if answer == "NO":
-        meant = read_orders(rest, Context(MOST_TARGETS, mend=next(iter(shown)))).guesses
-        if not meant.items() <= shown.items():
-            return None, letter
-        if meant or about_them:
-            rest = replace(letter, lines=(*letter.lines[:at], Line(""), *letter.lines[at + 1 :]))
-    return answer, rest
+        return None, letter, shown
+    lines = (*letter.lines[:at], Line(text), *letter.lines[at + 1 :])
+    return answer, replace(letter, lines=lines), shown
 
 
 def names_at(desk: Desk) -> Names:

@@ -58,7 +58,9 @@ def receipt(
     found = faults(state, player.name, guesses)
     urged = {n: fault for n, fault in found.items() if urging or n in guesses}
     likely = {} if game.frozen else {n: guess.word for n, guess in row.likely.items() if n in live}
-    questions = _about_likely(likely, guesses, state.lexicon)
+    questions = _about_likely(
+        likely, guesses, state.lexicon, holds=state.settings.missing == "hold"
+    )
     held_back = ["The round will not go ahead early until you send orders again."]
     view = Receipt(
         round=state.round,
@@ -174,14 +176,17 @@ def _whose(game: Game, player: Player) -> str:
     return f"For {player.name}, in {game.name}."
 
 
-def _about_likely(likely: Guesses, on_file: Guesses, lexicon: Container[str]) -> list[str]:
+def _about_likely(
+    likely: Guesses, on_file: Guesses, lexicon: Container[str], *, holds: bool
+) -> list[str]:
     if not likely:
         return []
     read_as = listed(f"{number} {word}" for number, word in likely.items())
     said = [f"I read this as {read_as}. Reply YES if that is right, or NO if it is not."]
     waiting = {number: word for number, word in likely.items() if on_file.get(number) != word}
     if counting := [word for number, word in likely.items() if number not in waiting]:
-        said.append(f"If you say nothing, {listed(counting)} will count.")
+        fate = "will be left for the GM to settle" if holds else "will count"
+        said.append(f"If you say nothing, {listed(counting)} {fate}.")
     for number, word in waiting.items():
         if number not in on_file or word in on_file.values():
             said.append(f"You have {word} for another word too, so it needs your YES to count.")

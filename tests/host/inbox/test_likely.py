@@ -246,3 +246,34 @@ def test_a_gms_yes_beside_a_process_counts_and_confirms_nothing_of_the_next_roun
     receipt = club.order(GM, f"1 crane\n\n{PROSE}")
     mails = club.reply(receipt, f"YES\nPROCESS 1\n\n{club.gm_key()}")
     assert counted(club, "Pat")[2] == "BOGGY" and (GM, "receipt") not in kinds(mails)
+
+
+@pytest.mark.parametrize("reply", ["No, I meant pesto", "No, pesto", "NO\npesto"])
+def test_a_bare_word_after_no_is_for_the_word_that_was_refused(game, reply):
+    game.order(ANN, "1 crane")
+    game.reply(game.order(ANN, PROSE), reply)
+    assert game.on_file("Ann") == {1: "CRANE", 2: "PESTO"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "on_file", "still_asked"),
+    [
+        ("1 is right, 2 is wrong", {1: "SLATE"}, ""),
+        ("Yes to 1, no to 2", {1: "SLATE"}, ""),
+        ("SLATE is wrong but boggy is fine", {2: "BOGGY"}, ""),
+        ("No, 2 is wrong", {1: "SLATE"}, "1 SLATE"),
+        ("No, not boggy, I am still thinking", {1: "SLATE"}, "1 SLATE"),
+        ("Word 2 is right", {1: "SLATE", 2: "BOGGY"}, "1 SLATE"),
+        ("1 and 2 are correct, thanks", {1: "SLATE", 2: "BOGGY"}, ""),
+    ],
+)
+def test_each_likely_guess_may_have_its_own_answer(game, reply, on_file, still_asked):
+    game.order(ANN, FIRST)
+    receipt = only(game.reply(game.order(ANN, PROSE), reply))
+    assert game.on_file("Ann") == on_file
+    assert receipt.text.partition("I read this as ")[2].partition(".")[0] == still_asked
+
+
+def test_where_a_missing_guess_holds_the_round_the_receipt_promises_nothing(club):
+    club.start(missing="hold")
+    assert "BOGGY will be left for the GM" in club.order(ANN, PROSE).text

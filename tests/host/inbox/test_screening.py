@@ -109,3 +109,26 @@ def test_a_player_may_be_a_postmaster_whose_server_still_bounces_mail(game):
     assert game.reply(report, "1 toast\n2 mummy", Return_Path="<>") == []
     assert game.send("postmaster@example.com", "1 toast\n2 mummy", report) == []
     assert game.on_file("Cy", "Ivy") == {1: "CRANE", 2: "VIVID"}
+
+
+POSTMASTER = "postmaster@example.net"
+PROSE = "Number 2 had me stumped, but in the end I went for boggy."
+
+
+@pytest.mark.parametrize(("address", "headers"), [(ANN, INBOX_RULE), (POSTMASTER, {})])
+def test_a_player_whose_mail_looks_like_a_machines_is_heard_out(club, address, headers):
+    club.start(players=(f"Cy <{address}>", BOB))
+    report = club.last(address)
+    receipt = only(club.reply(report, PROSE, **headers), address)
+    assert "You said no" in only(club.reply(receipt, "NO", **headers)).text
+    assert club.on_file("Cy") == {}
+    assert "one clear guess" in only(club.reply(report, "2. mirth or girth", **headers)).text
+    assert "PESTO" in only(club.reply(report, "Are these allowed?\npesto", **headers)).text
+    assert only(club.reply(report, "Don't process the round yet.", **headers), address)
+
+
+def test_a_postmasters_chat_is_no_bounce(club):
+    club.start(players=(f"Cy <{POSTMASTER}>", BOB))
+    only(club.reply(club.last(POSTMASTER), "Lovely weather here."), POSTMASTER)
+    digest = club.digest().text
+    assert "Lovely weather" in digest and "bounced" not in digest

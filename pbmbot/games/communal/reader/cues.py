@@ -53,8 +53,10 @@ POINTS_BELOW = re.compile(
     re.IGNORECASE,
 )
 PROVISIONAL = re.compile(
-    r"\b(?:provisional\w*|preliminary|placeholders?|not (?:yet )?(?:my )?final"
-    r"|(?:don't|do not|dont) (?:\w+ ){0,2}(?:process|adjudicate|run|close|finali[sz]e|lock)"
+    r"\b(?:(?<!n't )(?<!not )(?<!no longer )(?:provisional\w*|preliminary|placeholders?)"
+    r"|not (?:yet )?(?:my )?final"
+    r"|(?:don't|do not|dont) (?:\w+ ){0,2}(?:process|adjudicate|run|close|finali[sz]e|lock"
+    r"|(?:go|going|proceed|move on) (?:ahead )?(?:early|yet|before|until))"
     r"|(?:may|might) (?:well |yet |still |want to )*(?:revise|change|amend|tweak)"
     r"|(?:wait|hold \w+(?: \w+)?) (?:un)?till? the deadline)\b"
 )

@@ -1,7 +1,7 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
 from pbmbot.games.communal.reader.cues import OTHER_GAME
-from pbmbot.games.communal.reader.deciding import LIKELY, Decision
+from pbmbot.games.communal.reader.deciding import LIKELY, Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
@@ -19,6 +19,7 @@ def decide(text: Text) -> Decision:
     for target in [target for target in body.choices if target > text.context.targets]:
         body.ask(Cause.NO_TARGET, [body.choices.pop(target).word])
     if body.views:
+        _place_by_rows(body)
         _ask_about_entries(body)
         _ask_by_the_odds(body)
         _ask_about_words(body)
@@ -27,6 +28,18 @@ def decide(text: Text) -> Decision:
 
 def _wanting(body: Decision) -> list[int]:
     return [t for t in body.live if t not in body.choices]
+
+
+def _place_by_rows(body: Decision) -> None:
+    """A list has a row for each target, and one row that is not one word spoils only itself."""
+    rows = [tokens[:-1] for row, tokens in body.text.rows.items() if not row.polite]
+    if len(rows) != len(body.live) or body.lists.entries or body.lists.listed:
+        return
+    placed = dict(zip(body.live, rows, strict=True))
+    unclear = [t for t, own in placed.items() if [token.tag for token in own] != ["w"]]
+    if len(unclear) == 1 and 0 < len(placed[unclear[0]]) <= 3 <= len(rows):
+        body.choices = {t: Choice(own[0], own[0].word, None, False) for t, own in placed.items()}
+        body.ask(Cause.UNCLEAR, placed[unclear[0]], unclear)
 
 
 def _ask_about_entries(body: Decision) -> None:

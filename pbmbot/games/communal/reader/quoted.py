@@ -92,7 +92,7 @@ def _typed_over(texts: list[tuple[int, str]], typed: Typed, context: Context) ->
         words = [w for w in TOKEN.findall(_CITED.sub("", text[:200])) if context.knows(w)]
         if answered.squashed:
             new = [] if answered.has(text) else answered.lacks(" ".join(words))
-            new = new or [w for w in words[:1] if found and not answered.has(found[0])]
+            new = new or ([found[1]] if found and not answered.has(found[0]) else [])
         else:
             shown = typed.shown.setdefault(target, found[1].upper()) if found else ""
             ours = shown if "still needed" not in text else ""

@@ -273,15 +273,17 @@ def _notes(body: Decision) -> Iterator[str]:
     cited = {s for s in body.doubts.sentences if any(token.tag == "w" for token in s.tokens)}
     for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
         unasked = [sentence for sentence in sentences if sentence not in cited]
-        said = [_remarks(s, taken[s]) if s in taken else s.text for s in unasked]
+        said = [_remarks(s, taken[s], body.guesses) if s in taken else s.text for s in unasked]
         manners = row.polite or row.section is Section.SIGNATURE
         if any(said) and not (manners or awaits_a_word(row.text)):
             yield " ".join(filter(None, said))
 
 
-def _remarks(sentence: Sentence, taken: dict[int, Token]) -> str:
+def _remarks(sentence: Sentence, taken: dict[int, Token], guesses: list[str]) -> str:
     """What a sentence that gives guesses says as well, if it is worth passing on."""
     said = [t for t in sentence.tokens if t.tag in "tw" and t not in taken.values()]
+    if any(token.word in guesses for token in said):
+        return ""  # It gives the reserve that was used, and the GM may be playing.
     (target, word), *others = taken.items()
     if said and not others and said[0].at > word.at and is_item(sentence.text):
         remark = word.row.text[word.end : sentence.tokens[-1].end].strip(' \t-–—,;:*_"”')

@@ -5,11 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pbmbot.games.communal.reader.cues import CHAT, CUES, NOTED_BY, PLAIN
+from pbmbot.games.communal.reader.cues import CHAT, CUES, NOTED_BY, PLAIN, PROVISIONAL
 from pbmbot.games.communal.reader.reading import Context
 from pbmbot.games.communal.reader.sections import Row, Section
 from pbmbot.replies.shapes import is_entries
-from pbmbot.replies.vocabulary import COUNTED, LETTER, NO_GUESS, NUMBERS, stands_out
+from pbmbot.replies.vocabulary import (
+    COUNTED,
+    GRAMMATICAL,
+    LETTER,
+    NO_GUESS,
+    NUMBERS,
+    REMARKS,
+    stands_out,
+)
 
 _TOKEN = re.compile(
     rf"""(?P<marker>^\(?(?:[a-h]|[ivx]{{1,4}})(?:\)|[.:](?=\s)))
@@ -30,12 +38,15 @@ _TOKEN = re.compile(
 )
 _RULE = re.compile(r"\W{20,}")
 """Of so many marks together, only the first few are read."""
+_GOES_ON = re.compile(r"(^[l(-]*n|l)\..$|n\.w$|\([^)]*.$|¶")
+"""The dot of “1. crane” or “No. 2” ends no sentence, nor does one inside brackets."""
 _ROMAN = {name: n for n, name in enumerate("ii iii iv v vi vii viii ix".split(), start=2)}
 _MARKERS = {name: n for n, name in enumerate("abcdefgh", start=1)} | _ROMAN | {"i": 1, "x": 10}
 _HEARD = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
 """Numbers as dictation spells them."""
 _NEARLY_NONE = ("ditto", "blank", "later")
 """In the lexicon, but in small letters likelier to say that there is no guess."""
+_NO_GUESSES = GRAMMATICAL | REMARKS
 _MARKS = {"sep": "-", "comma": ",", "stop": ".", "open": "(", "close": ")", "end": "¶"}
 
 
@@ -96,22 +107,32 @@ class Sentence:
 class Text:
     def __init__(self, rows: Sequence[Row], context: Context) -> None:
         self.context = context
-        self.rows = {row: list(_lex(row, context)) for row in rows}
+        self.rows = {row: _without_requests(row, list(_lex(row, context))) for row in rows}
         self.tokens = [token for tokens in self.rows.values() for token in tokens]
         self.tags = "".join(token.tag for token in self.tokens)
         self.sentences: list[Sentence] = []
-        start = 0
+        start = opening = 0
         for at, token in enumerate(self.tokens):
             token.at = at
-            # The dot of “1. crane” or “No. 2” ends nothing, nor does one inside brackets.
-            so_far = self.tags[start : at + 2]
-            stops = token.tag == "." and not re.search(r"(^[l(-]*n|l)\..$|n\.w$|\([^)]*$|¶", so_far)
+            stops = token.tag == "." and not _GOES_ON.search(self.tags[start : at + 2])
             if stops or token.kind == "end" or at - start == 100:
                 own, start = self.tokens[start : at + 1], at + 1
-                opening = 0 if own[0] is self.rows[token.row][0] else own[0].start
-                self.sentences.append(Sentence(own, token.row.text[opening : token.end]))
+                end = len(token.row.text) - len(token.row.text[token.end :].lstrip("\"'”’*"))
+                self.sentences.append(Sentence(own, token.row.text[opening:end].strip()))
+                opening = 0 if token.kind == "end" else end
                 for member in own:
                     member.sentence = self.sentences[-1]
+
+
+def _without_requests(row: Row, tokens: list[Token]) -> list[Token]:
+    """“Don't process these yet” must cast no doubt on the guesses, so its words are left out."""
+    if not PROVISIONAL.search(plain := row.text.lower().replace("’", "'")):
+        return tokens
+    for clause in (c for c in re.finditer(r"[^.,;:!?]+", plain) if PROVISIONAL.search(c[0])):
+        own = [t for t in tokens if clause.start() <= t.start < clause.end()]
+        if not any(t.tag in "wn" or (t.known and t.text not in _NO_GUESSES) for t in own):
+            tokens = [token for token in tokens if token not in own]
+    return tokens
 
 
 def _lex(row: Row, context: Context) -> Iterator[Token]:
@@ -138,6 +159,8 @@ def _lex(row: Row, context: Context) -> Iterator[Token]:
 def _describe(token: Token, context: Context, *, among_entries: bool) -> None:
     if token.kind == "spaced":
         token.kind, token.text, token.loud = "word", re.sub(r"\W", "", token.text), True
+    if token.typed[5:] == "J" and context.knows(token.text[:5]):
+        token.text = token.text[:5]  # Word's smiley, without its font.
     text = token.text
     if text.isalpha() and 3 <= len(text) <= 7:
         token.word, token.known = text.upper(), context.knows(text)
