@@ -52,7 +52,7 @@ class Lists:
         return iter(())
 
     def _is_manners(self, word: Token) -> bool:
-        signs = word.row.apart and word.row.text == word.typed and word.at
+        signs = word.row.apart and word.row.text == word.typed and word.at > 0
         named = word.typed.istitle() and (signs or word.text in GIVEN_NAMES or word.text in CHAT)
         return (
             named or word.row.polite or word.text in {*COURTESIES, self.text.context.game.lower()}
