@@ -2,7 +2,7 @@
 
     python -m scripts.reader.train
 
-It needs PyTorch, a core for each network, 10 GB of memory, and about 45 minutes. It learns from the
+It needs PyTorch, a core for each network, 15 GB of memory, and about 70 minutes. It learns from the
 mail in mail/ and in tests/reader/batches/, and from mail that composed.py makes up.
 """
 
@@ -26,10 +26,10 @@ from tests.support.batches import BATCHES, load
 
 MAIL = Path(__file__).with_name("mail")
 NETWORKS = 2
-ROUNDS = 60
-VARIATIONS = 15
+ROUNDS = 52
+VARIATIONS = 13
 """Of the whole mail. A round of training goes through one."""
-COMPOSED = 3000
+COMPOSED = 2500
 """Mails that are made up afresh for each variation."""
 LEAST_USES = 5
 BATCH = 1500

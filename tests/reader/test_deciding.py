@@ -55,13 +55,33 @@ BOTH = "1 PESTO 2 MIRTH"
         ("house pesto", "1 HOUSE 2 PESTO", "1 HOUSE 2 PESTO"),
         ("1 pesto\n2 mirth\nThe rest of my orders to follow", BOTH, BOTH),
         ("1 pesto\n2 mirth\nOrders to follow for chess", BOTH, BOTH),
-        ("1 pesto\n2 mirth\nI like tea more than mirth", BOTH, "1 PESTO 2 mirth"),
+        ("1 pesto\n2 mirth\nI like tea more than mirth", BOTH, BOTH),
+        ("1 pesto\n2 mirth\nI like tea more than mirth", f"{BOTH}:0.92", "1 PESTO 2 mirth"),
+        ("1 pesto\n2 mirth\nSo much for my girth", f"{BOTH}:0.92", "1 PESTO 2 mirth"),
+        ("1 pesto\n2 mirth\nSo much for my mirtx", f"{BOTH}:0.92", BOTH),
+        ("1 pesto\n2 mirth\nSo much for my crane", f"{BOTH}:0.92", BOTH),
+        ("2 crane\n1 pesto\n2 mirth", f"{BOTH}:0.92", "1 PESTO 2 mirth"),
+        ("1 girth\n2 mirth", "1 GIRTH 2 MIRTH:0.92", "1 GIRTH 2 MIRTH"),
+        ("1 pesto\n2 mirth (not girth)", f"{BOTH}:0.92", BOTH),
         ("1 pesto\n2 mirth\nChange mirth to crane", "1 CRANE 2 MIRTH", "1 crane 2 MIRTH"),
         ("1 (last week): pesto", "1 PESTO", "1 pesto"),
         ("1 (it's hard): pesto", "1 PESTO", "1 PESTO"),
         ("1 pesto\n2 same\n3 same\nOh, those two crane", "1 PESTO 2 CRANE", "1 PESTO 2 crane"),
         ("Word 1 is pesto, and 2 of us agree", "1 PESTO", "1 pesto"),
         ("1 pesto\n3. Oh dear, prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
+        ("1 PESTO\n3 kaput", "1 PESTO 3 KAPUT", "1 PESTO"),
+        ("1 PESTO\n2 mirth\n3 PRAWN", f"{BOTH} 3 PRAWN", f"{BOTH} 3 PRAWN"),
+        ("1 pesto\n2 dunno yet", "1 PESTO 2 DUNNO", "1 PESTO ?2"),
+        ("1 pesto\n2 DUNNO", "1 PESTO 2 DUNNO", "1 PESTO 2 DUNNO"),
+        ("1 pesto\n2 ditto", "1 PESTO 2 DITTO", "1 PESTO ?2"),
+        ("1 pesto\nFor word 2 I choose the word ditto", "1 PESTO 2 DITTO", "1 PESTO 2 ditto"),
+        ("1 pesto\n2 likewise", "1 PESTO 2 PESTO:0.6", "1 PESTO ?2"),
+        ("1 pesto\nMake 2 mirth. No, wait.", BOTH, "1 PESTO 2 mirth"),
+        ("1 pesto\nMake 2 mirth. Good night.", BOTH, BOTH),
+        ("1 pesto\nTry mirth for 2. I had rather a cold.", BOTH, BOTH),
+        ("Make 1 pesto. Make 2 mirth.", BOTH, BOTH),
+        ("Make 1 pesto. Good night. I had rather a cold.", "1 PESTO", "1 PESTO"),
+        ("1 pesto\n2 crane or mirth", BOTH, "1 PESTO ?2"),
         ("1 pesto\n3rd: prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
     ],
 )  # fmt: skip
@@ -110,7 +130,8 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("1 pesto\n2 of us came by bus", "1 PESTO", "1 PESTO"),
         ("2. the usual please", "", ""),
         ("1 pesto\n9 crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?"),
-        ("Bob's:\n1 pesto", "", "?"),
+        ("Bob's:\n1 pesto", "1 PESTO:0.8", "?"),
+        ("Mine: 1 pesto\nBob's: 1 crane", "1 PESTO", "1 PESTO ?"),
         ("1 pesto\n2\nI am proud of 2", "1 PESTO", "1 PESTO ?2"),
         ("1 pesto\n2\nI will send 2 tomorrow", "1 PESTO", "1 PESTO"),
         ("We had crane when 2 came", "2 CRANE:0.2", ""),
@@ -185,13 +206,36 @@ def test_a_sentence_with_a_guess_is_a_note_only_if_it_says_much_more(text, notes
     assert reading_of(text, BOTH).notes == f"{notes}\nIt rained.".strip()
 
 
-@pytest.mark.parametrize("text", ["1 pesto\n2 mirth\n3.", "pesto, mirth", "2 house\n1 peso"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 pesto\n2 mirth\n3.",
+        "pesto, mirth",
+        "2 house\n1 peso",
+        "Here are mine:\n1 pesto\n2 mirth",
+        "1st: pesto (sorry!)\nWord two mirth",
+    ],
+)
 def test_a_list_and_no_more_needs_no_network(text):
     with patch.object(network, "views", side_effect=AssertionError):
         assert typed(text, live=(1, 2)).orders.keys() == {1, 2}
 
 
-@pytest.mark.parametrize("text", ["1 pesto\n1 crane", "one pesto", "2 hours", "1st prize", "hmmm"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 pesto\n1 crane",
+        "one pesto",
+        "1-2: pesto",
+        "Not these:\n1 pesto",
+        "This is the time\n1 pesto",
+        "1 pesto, sorry",
+        "1 pesto (not)",
+        "2 hours",
+        "1st prize",
+        "hmmm",
+    ],
+)
 def test_what_only_looks_like_a_list_is_weighed(text):
     with patch.object(network, "views", believing({})):
         assert typed(text, live=(1, 2), mend=2).orders == {}
@@ -262,3 +306,21 @@ def test_a_word_under_the_quote_is_sure_only_as_the_answer_to_its_line(
 def test_two_guesses_for_one_target_are_weighed_even_if_one_is_repeated():
     with patch.object(network, "views", believing({})):
         assert typed("1 pesto\n1 crane\n2 mirth", live=(1, 2)).orders == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("1 pesto\n1 pesto", "1 PESTO"), ("1 crane\n1 pesto", "?1"), ("1 pesto", "?1")],
+)
+def test_a_guess_that_is_given_twice_is_not_unclear(text, expected):
+    assert read_as(text, "1 PESTO:0.1", unclear={1: 0.9}) == expected
+
+
+def test_fresh_text_beats_the_form_however_unclear_the_two_seem():
+    text = "1 pesto\n\nOn 08/01/2027 19:05, game@example.com wrote:\n> Word 1: crane"
+    with patch.object(network, "views", believing({1: {"PESTO": 0.1}}, unclear={1: 0.9})):
+        assert brief(typed(text, live=(1, 2))) == "1 PESTO"
+
+
+def test_a_plain_sentence_with_a_name_and_a_word_is_asked_about_whatever_the_odds():
+    assert read_as("2 is shirt", "") == "?2"

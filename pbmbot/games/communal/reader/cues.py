@@ -41,6 +41,11 @@ PLAIN = {word for word, kind in CUES.items() if kind in ("label", "offer", "chan
 """What a plain sentence is made of, besides targets' names and their guesses."""
 CHAT = EVERYDAY | PLAIN | CUES.keys() | _words("merry haste wales spain italy leeds sadly delay")
 """Words that are talk far more often than they are guesses."""
+LEAD_IN = _words(
+    "here here's are is my mine orders guesses words entries for this the round week time turn go "
+    "goes we they as follows"
+)
+"""A heading of these words alone says nothing about the list under it."""
 OTHER_GAME = re.compile(
     r"\b(?:diplomacy|dip|gunboat|railway rivals|rr|by popular (?:demand|opinion)|bp[do]|jotto"
     r"|kendo|sopwith|breaking away|scrabble|hangman|mastermind|quordle|evil wordle|crossword|quiz"
@@ -48,8 +53,9 @@ OTHER_GAME = re.compile(
     r"|(?:real|proper|daily|nyt|today's) wordle)\b"
 )
 POINTS_BELOW = re.compile(
-    r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue|the form)|bottom|filled|amended"
-    r"|edited|corrected|resend\w*|re-send\w*|sending (?:\w+ )?again|unten|ci-dessous|abajo)\b",
+    r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue)|(?:the|your) form|bottom|filled"
+    r"|amended|edited|corrected|resend\w*|re-send\w*|sending (?:\w+ )?again|unten"
+    r"|ci-dessous|abajo)\b",
     re.IGNORECASE,
 )
 PROVISIONAL = re.compile(

@@ -6,7 +6,7 @@ and a guess is sure only if it has a plain shape and nothing after it may replac
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,15 +14,18 @@ from pbmbot.games.communal.reader.doubts import Cause, Doubts
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape, plain_guesses, shape_of
-from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
-from pbmbot.replies.vocabulary import resembles
+from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Sentence, Text, Token
+from pbmbot.replies.shapes import is_item
+from pbmbot.replies.vocabulary import NO_GUESS, resembles
 
 if TYPE_CHECKING:
     from pbmbot.games.communal.reader.network import View
 
 # Probabilities.
+CERTAIN = 0.95
 SURE = 0.9
-LIKELY = 0.3
+PROBABLE = 0.7
+LIKELY = 0.25
 _PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
 
@@ -69,18 +72,37 @@ class Decision:
         named = {*self.live, *(entry.name.number for entry in self.lists.entries if entry.word)}
         if targets := [t for t in range(1, self.text.context.targets + 1) if t in named]:
             self.views = views(self.lists, targets)
-        taken = {target: words for target, view in self.views.items() if (words := _best(view))}
+        numbered = {e.word: e.name.number for e in self.lists.entries if e.word}
+        taken: dict[int, list[Token]] = {}
+        for target, view in self.views.items():
+            own = [word for word, number in numbered.items() if number == target]
+            if own and _is_repeated(own):
+                view.guess[own[-1]] += view.unclear
+                view.unclear = 0
+            if words := _best(view, numbered.keys() - own):
+                taken[target] = words
         chosen = [words[0] for words in taken.values()]
         for target, words in taken.items():
             # A guess may stand in a list, and be spoken of too.
             shapes = ((word, shape_of(self.lists, word, target, chosen)) for word in words[:5])
             word, shape = next((found for found in shapes if found[1]), (words[0], None))
-            sure = _is_sure(self.views[target], words, shape)
+            contested = self.is_contested(word, target, numbered)
+            sure = _is_sure(self.views[target], words, shape, contested=contested)
             talk = word.tag != "w" and target in self.lists.empty
             if sure or (target in self.live and not talk):
                 self.choices[target] = Choice(word, word.word, shape, sure)
         for target, choice in [*self.choices.items()]:
             self.weigh_reserves(target, choice, self.views[target].reserve)
+
+    def is_contested(self, guess: Token, target: int, numbered: dict[Token, int]) -> bool:
+        """Other rows speak of it, or have a word like it, or another word for its target."""
+        return any(
+            numbered[token] == target
+            if token in numbered
+            else token.known and (token.word == guess.word or resembles(token.word, guess.word))
+            for token in self.text.tokens
+            if token.row is not guess.row and token.row.origin is guess.row.origin
+        )
 
     def weigh_reserves(self, target: int, choice: Choice, odds: dict[Token, float]) -> None:
         first = choice.word
@@ -92,10 +114,12 @@ class Decision:
             choice.sure = choice.sure and best in beside and spares[best] >= SURE
         elif not first.known and beside and not beside[0].is_a_note:
             choice.guess, choice.sure = beside[0].word, False
-        elif beside and odds[beside[0]] < LIKELY:
-            between = self.text.tokens[first.at + 1 : beside[0].at]
-            if [token.text for token in between] == ["or"]:
-                self.ask(Cause.UNCLEAR, [first], [target])
+        elif any(
+            self.text.tokens[(word.at + first.at) // 2].text == "or" and odds[word] < LIKELY
+            for word in self.unused()
+            if abs(word.at - first.at) == 2
+        ):
+            self.ask(Cause.UNCLEAR, [first], [target])
 
     def unsettled_by(self, sentence: Sentence) -> set[int]:
         """Whatever the odds: the targets whose guesses it may put off or replace."""
@@ -108,17 +132,21 @@ class Decision:
         if _ORDER.match(sentence.plain) and plain and not {*chosen.values()} & {*tokens}:
             named = above.keys() & {token.number for token in tokens if token.text != "one"}
             return named or {*[*above][-1:] * bool(words)}
-        rivals = [token for token in words if token.tag == "w" and not token.is_a_note]
+        # As in “Make 8 dazed. No, wait.”
+        before = self.text.tokens[tokens[0].at - 1].sentence
+        retracts = "change" in sentence.cues and {*chosen.values()}.isdisjoint(tokens)
         return {
             target
             for target, word in above.items()
-            if f"than {word.text}" in sentence.plain
-            or any(t.row is not word.row and resembles(t.word, word.word) for t in rivals)
+            if retracts and word.sentence is before and "change" in before.cues
         }
 
 
-def _best(view: "View") -> list[Token]:
-    """Each place where the likeliest guess stands, the likeliest first, if it is likely enough."""
+def _best(view: "View", others: Container[Token]) -> list[Token]:
+    """Each place where the likeliest guess stands, the likeliest first, if it is likely enough.
+
+    `others` are the words that stand straight after other targets' numbers.
+    """
     totals = defaultdict[str, float](float)
     for token, share in view.guess.items():
         totals[token.word] += share
@@ -126,15 +154,28 @@ def _best(view: "View") -> list[Token]:
     words = sorted((t for t in view.guess if t.word == guess), key=lambda t: -view.guess[t])
     if not words or words[0].row.set_aside or words[0].row.section is Section.QUESTION:
         return []
-    least = LIKELY if words[0].tag == "w" else 1 - LIKELY
-    return words if totals[guess] >= max(least, view.unclear / 2, view.none) else []
+    declines = words[0].text in NEARLY_NONE or NO_GUESS.match(words[0].text)
+    if declines and is_item(words[0].row.text) and not words[0].typed.isupper():
+        return []
+    least = LIKELY if words[0].tag == "w" and words[0] not in others else PROBABLE
+    return words if totals[guess] >= max(least, view.unclear / 3, view.none) else []
 
 
-def _is_sure(view: "View", words: list[Token], shape: Shape | None) -> bool:
-    """A guess in a list needs only to have no serious rival."""
+def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested: bool) -> bool:
+    """A guess in a list needs only to have no serious rival, unless it is contested."""
     share = sum(view.guess[word] for word in words)
     rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
     if not shape or view.unplaced > 1 - SURE or (shape is Shape.LONE and len(words) > 1):
         return False
+    if contested:
+        return share >= CERTAIN
     listed = shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w"
-    return rivals + view.unclear < LIKELY if listed else share >= SURE
+    return rivals < 1 - SURE and view.unclear < LIKELY if listed else share >= SURE
+
+
+def _is_repeated(entries: list[Token]) -> bool:
+    """A target's entries do not disagree: they are one word, or the last is over a filled form."""
+    *earlier, last = entries
+    return bool(earlier) and all(
+        word.word == last.word or word.row.origin is not last.row.origin for word in earlier
+    )

@@ -1,7 +1,7 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
 from pbmbot.games.communal.reader.cues import OTHER_GAME
-from pbmbot.games.communal.reader.deciding import LIKELY, Choice, Decision
+from pbmbot.games.communal.reader.deciding import PROBABLE, Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
@@ -18,8 +18,15 @@ def decide(text: Text) -> Decision:
     body = Decision(text)
     for target in [target for target in body.choices if target > text.context.targets]:
         body.ask(Cause.NO_TARGET, [body.choices.pop(target).word])
+    # Beside a target that they are out of, people write such things as “kaput”.
+    if any(choice.word.typed.isupper() for choice in body.choices.values()):
+        body.choices = {
+            t: c for t, c in body.choices.items() if t in body.live or c.word.typed.isupper()
+        }
     if body.views:
         _place_by_rows(body)
+        if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
+            body.ask(Cause.ANOTHERS, theirs)
         _ask_about_entries(body)
         _ask_by_the_odds(body)
         _ask_about_words(body)
@@ -50,9 +57,7 @@ def _ask_about_entries(body: Decision) -> None:
     for entry in (entry for entry in entries if entry.tokens[0] is rows[entry.name.row][0]):
         name, row = entry.name, entry.name.row
         marked = entry.tokens[-1].tag in "-.)" or len(rows[row]) <= 3
-        if row.section is Section.PERSON:
-            body.ask(Cause.ANOTHERS, [name])
-        elif row.section is not Section.BODY or name.number in body.lists.empty:
+        if row.section is not Section.BODY or name.number in body.lists.empty:
             continue
         elif name.number > body.text.context.targets and is_entries(row.text):
             body.ask(Cause.NO_TARGET, [name])
@@ -69,20 +74,22 @@ def _ask_by_the_odds(body: Decision) -> None:
     for target, own in names.items():
         view = body.views[target]
         word = max(view.guess, key=view.guess.__getitem__, default=text.tokens[0])
-        if word.is_a_check or (other and word.row.set_aside) or (explained and not own):
+        theirs = word.row.section is Section.PERSON or (other and word.row.set_aside)
+        if word.is_a_check or theirs or (explained and not own):
             continue
         if (
             word.row.set_aside
             or target in body.lists.empty
             or text.tokens[word.at - 1].cue == "past"
         ):
-            least = LIKELY
+            least = PROBABLE
         elif word in unused and any(name.sentence is word.sentence for name in own):
             least = FAINT
         else:
-            pointed = own or word.loud or body.choices or text.context.only_target
+            spare = view.guess.get(word, 0) >= FAINT
+            pointed = own or (spare and (word.loud or body.choices)) or text.context.only_target
             least = WORTH_ASKING if pointed else 0.5
-        if view.unplaced > (0.5 if own else LIKELY) and not explained:
+        if view.unplaced > 0.4 and not explained and (unused or not body.choices):
             body.ask(Cause.UNPLACED, [word])
         elif 1 - view.none >= least:
             body.ask(Cause.UNCLEAR, own[-2:] or [word], [target])
@@ -98,7 +105,8 @@ def _ask_about_words(body: Decision) -> None:
         for word in free.intersection(name.sentence.tokens):
             gap = text.tags[min(word.at, name.at) + 1 : max(word.at, name.at)]
             # The plainer the name and the word, the more talk may stand between them.
-            plainness = labelled + word.loud or (word.at < name.at and "p" in gap)
+            bare = "t" not in (token.tag for token in name.sentence.tokens)
+            plainness = labelled + word.loud or ("p" in gap and (bare or word.at < name.at))
             if "w" not in gap and gap.count("t") < plainness:
                 body.ask(Cause.UNCLEAR, [word], [name.number])
     offered = [word for word in unused[:50] if _is_put_forward(word, text)]

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pbmbot.games.communal.reader.cues import POINTS_BELOW, PROVISIONAL
 from pbmbot.games.communal.reader.deciding import Decision
-from pbmbot.games.communal.reader.doubts import Cause
+from pbmbot.games.communal.reader.doubts import Cause, Doubts
 from pbmbot.games.communal.reader.leftovers import decide
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.quoted import place_under, stray_rows, typed_in
@@ -224,11 +224,15 @@ class Reader:
             if body.choices:
                 # Lines like the form's, in a quote that may be ours or may be old orders.
                 rows = [r for r in rows if answered and FORM_LINE.match(r.text)]
-            elif body.doubts or not (quote.forwarded or answered or points or not said):
+            elif (body.doubts and body.unused()) or not (
+                quote.forwarded or answered or points or not said
+            ):
                 continue
             stray = self.decide(rows).choices
             found = {t: c.word for t, c in stray.items() if t not in body.choices}
             texts = [word.row.text for word in found.values()]
+            if found and points and not body.choices:
+                body.doubts = Doubts()  # They were about the words that point to the quote.
             if not found:
                 if rows and quoted.ours and not body.choices:
                     body.doubts.add(Cause.QUOTED, [rows[0].text])

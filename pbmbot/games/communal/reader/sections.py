@@ -63,7 +63,7 @@ _HEADINGS = {
     r".*\b(?:last|previous) (?:week|round|time|turn|month|game)",
     Section.WORKING: r"^(?!.*\b(?:wordle|guess|words|round|time|break|no|not)).*\b(?:workings?"
     r"|rough|shortlist|candidates|possib\w+s|predictions?|notes|considered|rejected|to.?do|shopping|menu"
-    r"|lunch|dinner|supper|takeaway|agenda|questions|queries)(?: lists?| orders?| for .*)?\W*$",
+    r"|lunch|dinner|supper|takeaway|agenda|questions|queries)(?: lists?| orders?)?(?: for .*)?\W*$",
 }
 _OWNER = re.compile(r"(?:(?i:and|for|from) )*([A-Z][a-z]+)['’]s(?: \w+)?\W*")
 _TITLE = re.compile(

@@ -4,14 +4,16 @@ import re
 from collections.abc import Collection
 from enum import Enum
 
+from pbmbot.games.communal.reader.cues import LEAD_IN
 from pbmbot.games.communal.reader.lists import Lists
-from pbmbot.games.communal.reader.sections import Origin, Section
-from pbmbot.games.communal.reader.tokens import Token
-from pbmbot.replies.vocabulary import GIVEN_NAMES, ORDINAL
+from pbmbot.games.communal.reader.sections import Origin, Row, Section
+from pbmbot.games.communal.reader.tokens import Text, Token
+from pbmbot.replies.vocabulary import COURTESIES, GIVEN_NAMES, ORDINAL
 
 _THEN = r"[-.)]*(?:\([^()¶x]*\)-?|n-)?¶?"
 _OPENERS = ("i'd", "i'll", "let's", "please", "could", "can", "change")
 """A plain clause may start with one of these, after other talk."""
+_RANGE = re.compile(r"\d ?[-–] ?\d")
 _HEDGES = ("they", "later", "working", "allowed")
 
 
@@ -89,12 +91,22 @@ def _is_hedged(lists: Lists, word: Token) -> bool:
     )
 
 
+def _said_in(row: Row, text: Text) -> list[Token]:
+    """Its words and numbers, but for manners, as in “Here are mine:” and “1. crane (sorry!)”."""
+    said = [token for token in text.rows[row] if token.tag in "wnlpt"]
+    if row.polite or (row.text.endswith(":") and all(token.text in LEAD_IN for token in said)):
+        return []
+    return [t for t in said if not (t.text in COURTESIES and text.tags[t.at - 1] == "(")]
+
+
 def plain_guesses(lists: Lists) -> dict[int, tuple[Token, Shape]]:
     """The guesses of a text that is one list, or one word, with nothing else but manners."""
     text, context = lists.text, lists.text.context
-    said = {t for t in text.tokens if t.tag in "wnlpt" and not t.row.polite}
+    said = {token for row in text.rows for token in _said_in(row, text)}
     numbered = [e for e in lists.entries if e.word or e.name.number in lists.empty]
-    numbered = [entry for entry in numbered if entry.name.kind == "digit"]
+    # Not so “1-8: crane”, “1st prize” or “two edits”.
+    numbered = [e for e in numbered if not _RANGE.match(e.name.row.text, e.name.start)]
+    numbered = [e for e in numbered if e.name.kind == "digit" or e.tokens[:2] != [e.name, e.word]]
     if said <= {token for entry in numbered for token in entry.tokens}:
         given = {entry.word: entry.name.number for entry in numbered if entry.word}
     else:

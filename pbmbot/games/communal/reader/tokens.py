@@ -44,7 +44,7 @@ _ROMAN = {name: n for n, name in enumerate("ii iii iv v vi vii viii ix".split(),
 _MARKERS = {name: n for n, name in enumerate("abcdefgh", start=1)} | _ROMAN | {"i": 1, "x": 10}
 _HEARD = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
 """Numbers as dictation spells them."""
-_NEARLY_NONE = ("ditto", "blank", "later")
+NEARLY_NONE = ("ditto", "blank", "later")
 """In the lexicon, but in small letters likelier to say that there is no guess."""
 _NO_GUESSES = GRAMMATICAL | REMARKS
 _MARKS = {"sep": "-", "comma": ",", "stop": ".", "open": "(", "close": ")", "end": "¶"}
@@ -179,6 +179,6 @@ def _fills_an_entry(token: Token) -> bool:
     row = token.row.text
     if not 4 <= len(token.word) <= 6 or "(" in row[1 : token.start]:
         return False
-    talk = token.text in _NEARLY_NONE or token.text in COUNTED or NO_GUESS.match(token.text)
+    talk = token.text in NEARLY_NONE or token.text in COUNTED or NO_GUESS.match(token.text)
     label = re.match(r"\W*\d", row[token.end :]) and not re.search(r"\d\W*$", row[: token.start])
     return not label and (not talk or (token.typed.isupper() and token.known))
