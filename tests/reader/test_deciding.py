@@ -5,9 +5,10 @@ from unittest.mock import patch
 
 import pytest
 
-from pbmbot.games.communal.reader import network
+from pbmbot.games.communal.reader import lone_word, network
+from pbmbot.mail.incoming import parse
 from tests.support.beliefs import believing
-from tests.support.readings import brief, typed
+from tests.support.readings import brief, mail, typed
 
 
 def by_target(odds):
@@ -82,6 +83,8 @@ BOTH = "1 PESTO 2 MIRTH"
         ("Make 1 pesto. Make 2 mirth.", BOTH, BOTH),
         ("Make 1 pesto. Good night. I had rather a cold.", "1 PESTO", "1 PESTO"),
         ("1 pesto\n2 crane or mirth", BOTH, "1 PESTO ?2"),
+        ("1 house is it", "1 HOUSE:0.6", "?1"),
+        ("1 pesto\n2 mirth\nChange 1", BOTH, "1 pesto 2 MIRTH"),
         ("1 pesto\n3rd: prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
     ],
 )  # fmt: skip
@@ -139,6 +142,10 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("We saw a crane", "2 CRANE:0.2", ""),
         ("1 pesto\nWe saw a crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?2"),
         ("So crane for 2", "", "?2"),
+        ("So crane for 2, old chap", "", "?2"),
+        ("I had hoped to get a house when 2 came", "2 HOUSE:0.02", ""),
+        ("We saw a CRANE", "2 CRANE:0.2", "?2"),
+        ("Bob's:\nA good day", "", ""),
         ("Word 2 mirth crane", "2 MIRTH:0.2", "?2"),
         ("I sent you pedal when 2 had petal", "", "?"),
         ("Could I have pluck instead?", "", "?"),
@@ -324,3 +331,41 @@ def test_fresh_text_beats_the_form_however_unclear_the_two_seem():
 
 def test_a_plain_sentence_with_a_name_and_a_word_is_asked_about_whatever_the_odds():
     assert read_as("2 is shirt", "") == "?2"
+
+
+def test_a_guess_in_a_list_is_only_likely_if_it_may_be_unclear():
+    assert read_as("1 pesto", "1 PESTO:0.7", unclear={1: 0.3}) == "1 pesto"
+
+
+def test_a_target_that_nothing_points_to_needs_better_odds_to_be_asked_about():
+    assert read_as("1 pesto", "1 PESTO", unclear={2: 0.1}) == "1 PESTO"
+
+
+def test_beside_a_guess_only_a_word_that_is_left_over_can_be_unplaced():
+    assert read_as("1 pesto", "1 PESTO", unplaced=0.6) == "1 pesto"
+    assert read_as("1 pesto\nAlso crane", "1 PESTO", unplaced=0.6) == "1 pesto ?"
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("crane\nmoist (hard)\nvivid", "1 CRANE 2 MOIST 3 VIVID", "1 CRANE 2 MOIST 3 VIVID"),
+        ("crane\n3 moist\nvivid", "3 MOIST", "3 MOIST"),
+    ],
+)
+def test_rows_are_not_counted_off_where_a_list_or_a_number_places_them(text, odds, expected):
+    with patch.object(network, "views", believing(by_target(odds))):
+        assert brief(typed(text, live=(1, 2, 3))) == expected
+
+
+def test_a_word_under_each_board_is_a_list_and_needs_no_network():
+    boards = "> Target 1: you are in\npesto\n> Target 2: you are in\nmirth\n> Standings"
+    with patch.object(network, "views", side_effect=AssertionError):
+        reading = typed(f"On 08/01/2027 19:05, game@example.com wrote:\n{boards}", live=(1, 2))
+    assert brief(reading) == BOTH
+
+
+def test_a_courtesy_is_not_the_lone_word_of_a_reply():
+    with patch.object(network, "views", believing(by_target("1 GREAT 1 CRANE"))):
+        words = [lone_word(parse(mail(f"Oh well, {word}")).letter) for word in ("GREAT", "CRANE")]
+    assert words == [None, "CRANE"]

@@ -45,3 +45,7 @@ def test_only_so_many_numbered_lines_are_read_between_the_ends():
     gap = "\n" * 7000
     reading = typed(f"Hi{gap}" + "1.pesto\n" * 200 + f"2.mirth{gap}Ann")
     assert reading.guesses.get(2) is None and "“2.mirth”" in reading.doubts[-1].text
+
+
+def test_of_two_long_lines_the_first_is_cited():
+    assert "rain" in typed("rain " * 3000 + "\n" + "snow " * 3000).doubts[-1].text

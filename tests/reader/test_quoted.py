@@ -217,3 +217,32 @@ def test_a_line_of_the_form_that_gives_no_guess_is_not_asked_about_as_a_stray():
     sent = f"{REPORT}\nWord 1:"
     with patch.object(network, "views", believing({})):
         assert outcome(quoting("", f"{sent} no change today"), answered=sent) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (quoted_from(PAT, FILLED, "Word 2 is below."), "1 pesto 2 mirth"),
+        (quoted_from(PAT, "I am away on Friday.", "Word 2 is below."), "?2"),
+        (quoted_from(PAT, FILLED, "Word 2 is a worry."), "?2"),
+        (quoted_from(PAT, FILLED, "Word 2 is below, or else crane."), "?2"),
+        (quoted_from(PAT, "Word 1: pesto", "9. skiff\nWord 2 is below."), "? ?2"),
+    ],
+)
+def test_a_doubt_about_words_that_only_point_to_a_quote_gives_way_to_its_guesses(text, expected):
+    with patch.object(network, "views", believing({}, unclear={2: 0.9})):
+        assert outcome(text) == expected
+
+
+def test_a_fresh_guess_and_a_fresh_doubt_both_stand_above_a_filled_quote():
+    with patch.object(network, "views", believing({1: {"SKIFF": 1}})):
+        assert outcome(quoted_from(PAT, FILLED, "1. skiff\n9. crane")) == "1 SKIFF ? ?2"
+
+
+def test_guesses_in_a_forwarded_sentence_are_asked_about():
+    assert outcome(forwarding(ANN, "Try PESTO for 1 and MIRTH for 2", "")) == "?12"
+
+
+def test_an_older_mail_of_ours_is_not_compared_with_the_one_being_answered():
+    older = quoted_from("game@example.com", REPORT).strip()
+    assert outcome(quoted_from(ANN, f"Thank you.\n\n{older}"), answered=RECEIPT) == ""

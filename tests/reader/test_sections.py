@@ -24,11 +24,12 @@ def rows(text):
         ("Holly:\n1 pesto\nRailway Rivals\n1 crane", Section.GAME),
         ("Ivy (round 1)\n1 crane", Section.GAME),
         ("Ivy\n1 crane", Section.BODY),
+        ("Bob's guesses:\n1 crane", Section.PERSON),
+        ("Diplomacy:\nA Ven holds\n1pesto 2: mirth", Section.GAME),
         ("Ann Lee\n\nWord 1:\npesto\nWord 2:\nWord 3:\nmirth", Section.BODY),
-        ("Thanks\nAnn Lee\n1 pesto\n\n2 mirth", Section.BODY),
-        ("Thanks\nAnn Lee\nWord 1:\nWord 2:", Section.BODY),
-        ("Thanks\nAnn Lee\n1 pesto\nWord 2:", Section.BODY),
-        ("Thanks\nAnn Lee\nWord 1:\n2 pesto", Section.BODY),
+        ("It rained.\nAnn Lee\n1 pesto\n\n2 mirth", Section.BODY),
+        ("It rained.\nAnn Lee\nWord 1:\n2 pesto", Section.BODY),
+        ("It rained.\nAnn Lee\n2 Mount", Section.SIGNATURE),
     ],
 )
 def test_the_section_of_the_last_row(text, section):

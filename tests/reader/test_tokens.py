@@ -30,6 +30,10 @@ def lexed(text):
         ("5brief7terse", "BRIEF TERSE"),
         ("Camel1 Horse2", "CAMEL HORSE"),
         ("1 pest0", ""),
+        ("1 house and 2 peso", "HOUSE PESO"),
+        ("MOISTJ", "MOIST"),
+        ("Ask MANOJJ", ""),
+        ("Provisionally CRANX", "CRANX"),
     ],
 )
 def test_the_words_that_are_likelier_guesses_than_talk(text, guesses):
@@ -59,3 +63,11 @@ def test_a_number_above_its_word_is_no_empty_entry():
 def test_a_word_in_capitals_holds_no_place_in_a_list(middle, targets):
     text = Text([Row(f"pesto, {middle}, mirth")], Context(live=(1, 2, 3)))
     assert [target for word, target in Lists(text).listed.items() if word.tag == "w"] == targets
+
+
+@pytest.mark.parametrize(
+    "text", ["pesto -, mirth", "pesto\nmirth\ncable\nSpike", "Spike\npesto\nmirth\ncable"]
+)
+def test_a_list_with_an_item_too_many_or_too_few_is_not_placed(text):
+    rows = [Row(line, apart=not at) for at, line in enumerate(text.split("\n"))]
+    assert Lists(Text(rows, Context(live=(1, 2, 3)))).listed == {}

@@ -101,7 +101,7 @@ class Decision:
             if token in numbered
             else token.known and (token.word == guess.word or resembles(token.word, guess.word))
             for token in self.text.tokens
-            if token.row is not guess.row and token.row.origin is guess.row.origin
+            if token.row is not guess.row
         )
 
     def weigh_reserves(self, target: int, choice: Choice, odds: dict[Token, float]) -> None:
@@ -125,13 +125,12 @@ class Decision:
         """Whatever the odds: the targets whose guesses it may put off or replace."""
         tokens, chosen = sentence.tokens, {t: choice.word for t, choice in self.choices.items()}
         above = {target: word for target, word in chosen.items() if word.at < tokens[0].at}
-        words = [token for token in tokens if token.known and token.word not in self.guesses]
         if _PUT_OFF.match(sentence.plain) and not above:
             return {*chosen}
         plain = sum(token.tag == "t" for token in tokens) < 3
         if _ORDER.match(sentence.plain) and plain and not {*chosen.values()} & {*tokens}:
             named = above.keys() & {token.number for token in tokens if token.text != "one"}
-            return named or {*[*above][-1:] * bool(words)}
+            return named or {*[*above][-1:] * any(token.known for token in tokens)}
         # As in “Make 8 dazed. No, wait.”
         before = self.text.tokens[tokens[0].at - 1].sentence
         retracts = "change" in sentence.cues and {*chosen.values()}.isdisjoint(tokens)

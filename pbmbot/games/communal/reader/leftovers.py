@@ -59,7 +59,7 @@ def _ask_about_entries(body: Decision) -> None:
         marked = entry.tokens[-1].tag in "-.)" or len(rows[row]) <= 3
         if row.section is not Section.BODY or name.number in body.lists.empty:
             continue
-        elif name.number > body.text.context.targets and is_entries(row.text):
+        if name.number > body.text.context.targets and is_entries(row.text):
             body.ask(Cause.NO_TARGET, [name])
         elif name.number in wanting and (fits if entry.word else marked and among):
             body.ask(Cause.UNCLEAR, [name], [name.number])

@@ -79,7 +79,7 @@ def _is_empty(entry: Entry, mentions: int) -> bool:
 def _as_item(before: Token, token: Token, after: Token) -> str:
     """Its tag in an unnumbered list, where _ holds a place and & joins two items."""
     apart = before.tag in "¶,(" and after.tag in "¶,)"
-    if apart and token.kind != "stop" and not token.loud and PLACEHOLDER.fullmatch(token.text):
+    if apart and token.kind != "stop" and PLACEHOLDER.fullmatch(token.text):
         return "_"
     if token.text == "and" or token.kind == "marker":
         return "&"

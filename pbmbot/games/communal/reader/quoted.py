@@ -85,13 +85,13 @@ def _typed_over(texts: list[tuple[int, str]], typed: Typed, context: Context) ->
     answered = Answered(context.answered)
     for place, text in texts:
         found = _ON_FILE.match(text.lstrip("*(!) ")[:200]) if "(word " in text else None
-        if not found and not (answered.squashed and _ABOUT.match(text)):
+        about = found or (_ABOUT.match(text) if answered.squashed else None)
+        if not about:
             continue
-        about = _ABOUT.match(text)
-        target = int(found[2] if found else about[1] or about[2] if about else 0)
+        target = int(about[2] or about[1])
         words = [w for w in TOKEN.findall(_CITED.sub("", text[:200])) if context.knows(w)]
         if answered.squashed:
-            new = [] if answered.has(text) else answered.lacks(" ".join(words))
+            new = answered.lacks(" ".join(words))
             new = new or ([found[1]] if found and not answered.has(found[0]) else [])
         else:
             shown = typed.shown.setdefault(target, found[1].upper()) if found else ""
@@ -130,17 +130,17 @@ def place_under(rows: Sequence[Row], lines: Sequence[Line], quotes: list[Quoted]
 
 def stray_rows(lines: Sequence[Line], quoted: Quoted, context: Context) -> list[Row]:
     """The lines of a quote that could be someone's guesses, and that we did not send."""
-    answered = Answered(context.answered if quoted.ours and quoted.quote.depth == 1 else "")
+    answered = Answered(context.answered if quoted.quote.depth == 1 else "")
     rows = []
     for place in quoted.places[:2000]:
         text = lines[place].text
         if not quoted.ours:
             suspect = len(text) < 200
         elif answered.squashed:
-            suspect = not answered.has(text) and any(map(context.knows, answered.lacks(text)))
+            suspect = any(map(context.knows, answered.lacks(text)))
         else:
             found = None if text.startswith("“") else _OWN_ORDER.fullmatch(text)
             suspect = bool(found and context.knows(found[2]))
-        if text and suspect:
+        if suspect:
             rows.append(Row(text[:200], [place], apart=False))
     return rows[:60]

@@ -213,6 +213,7 @@ class Reader:
         """Asks about guesses in a quote that may have been meant for orders."""
         # Old orders under a note are just old orders. With nothing said, why was the mail sent?
         points = any(POINTS_BELOW.search(text[:1000]) for text in self.letter.fresh[:50])
+        only_points = points and not body.unused()
         read = {place for row in self.typed.rows for place in row.places}
         for quoted in self.quotes[:10]:
             quote = quoted.quote
@@ -224,17 +225,17 @@ class Reader:
             if body.choices:
                 # Lines like the form's, in a quote that may be ours or may be old orders.
                 rows = [r for r in rows if answered and FORM_LINE.match(r.text)]
-            elif (body.doubts and body.unused()) or not (
+            elif (body.doubts and not only_points) or not (
                 quote.forwarded or answered or points or not said
             ):
                 continue
             stray = self.decide(rows).choices
             found = {t: c.word for t, c in stray.items() if t not in body.choices}
             texts = [word.row.text for word in found.values()]
-            if found and points and not body.choices:
+            if found and not body.choices:
                 body.doubts = Doubts()  # They were about the words that point to the quote.
             if not found:
-                if rows and quoted.ours and not body.choices:
+                if rows and quoted.ours:
                     body.doubts.add(Cause.QUOTED, [rows[0].text])
             elif points and answered and not quote.forwarded and all(map(FORM_LINE.match, texts)):
                 body.choices |= {target: replace(stray[target], sure=False) for target in found}

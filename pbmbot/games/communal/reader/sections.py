@@ -109,7 +109,7 @@ def divide(rows: Sequence[Row], context: Context, manners: Manners) -> None:
         heads = heading and (row.apart or follows or _names_this_game(heading, context))
         if heads:
             section = _kind(heading, context, manners, named=named)
-        aside = section is not Section.BODY and (aside or not filled) and is_item(row.text)
+        aside = (aside or not filled) and is_item(row.text)
         filled = not (row.text.endswith(":") or (heads and row.text.endswith(heading)))
         if section is not Section.BODY:
             row.section, row.set_aside = section, aside
@@ -146,10 +146,11 @@ def _kind(heading: str, context: Context, manners: Manners, *, named: bool) -> S
         # “Between Scrabble matches” is no title.
         titled = set(TOKEN.findall(plain[: found.start()])) <= {"and", "for", "my", "the", "now"}
         return Section.GAME if titled else Section.BODY
-    owner, title = _OWNER.fullmatch(heading), _TITLE.fullmatch(heading)
-    name = (owner or title or ["", "mine"])[1]
+    if not (title := _OWNER.fullmatch(heading) or _TITLE.fullmatch(heading)):
+        return Section.BODY
+    name = title[1]
     if manners.is_writer(name) or _OURS.intersection(name.lower().replace("’", "'").split()):
         return Section.BODY
-    if owner:
+    if title.re is _OWNER:
         return Section.PERSON
-    return Section.GAME if named or (title and title["tag"]) else Section.BODY
+    return Section.GAME if named or title["tag"] else Section.BODY

@@ -120,7 +120,7 @@ def plain_guesses(lists: Lists) -> dict[int, tuple[Token, Shape]]:
     targets, live = [*given.values()], context.open_targets
     # A mail program's own numbering counts the lines, whichever targets they are for.
     counted = targets == [*range(1, len(live) + 1)] != [*live]
-    if counted or len({*targets}) < len(targets):
+    if counted:
         return {}
     found = {
         t: (word, shape) for word, t in given.items() if (shape := shape_of(lists, word, t, given))

@@ -126,8 +126,7 @@ class Text:
 
 def _without_requests(row: Row, tokens: list[Token]) -> list[Token]:
     """“Don't process these yet” must cast no doubt on the guesses, so its words are left out."""
-    if not PROVISIONAL.search(plain := row.text.lower().replace("’", "'")):
-        return tokens
+    plain = row.text.lower().replace("’", "'")
     for clause in (c for c in re.finditer(r"[^.,;:!?]+", plain) if PROVISIONAL.search(c[0])):
         own = [t for t in tokens if clause.start() <= t.start < clause.end()]
         if not any(t.tag in "wn" or (t.known and t.text not in _NO_GUESSES) for t in own):
