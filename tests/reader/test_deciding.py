@@ -142,6 +142,7 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("We saw a crane", "2 CRANE:0.2", ""),
         ("1 pesto\nWe saw a crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?2"),
         ("So crane for 2", "", "?2"),
+        ("Oh my, word 2 hmm CRANE, old chap", "", "?2"),
         ("So crane for 2, old chap", "", "?2"),
         ("I had hoped to get a house when 2 came", "2 HOUSE:0.02", ""),
         ("We saw a CRANE", "2 CRANE:0.2", "?2"),
@@ -349,7 +350,7 @@ def test_beside_a_guess_only_a_word_that_is_left_over_can_be_unplaced():
 @pytest.mark.parametrize(
     ("text", "odds", "expected"),
     [
-        ("crane\nmoist (hard)\nvivid", "1 CRANE 2 MOIST 3 VIVID", "1 CRANE 2 MOIST 3 VIVID"),
+        ("crane\nmoist!\nvivid", "1 CRANE 2 MOIST 3 VIVID", "1 CRANE 2 MOIST 3 VIVID"),
         ("crane\n3 moist\nvivid", "3 MOIST", "3 MOIST"),
     ],
 )

@@ -71,3 +71,10 @@ def test_a_word_in_capitals_holds_no_place_in_a_list(middle, targets):
 def test_a_list_with_an_item_too_many_or_too_few_is_not_placed(text):
     rows = [Row(line, apart=not at) for at, line in enumerate(text.split("\n"))]
     assert Lists(Text(rows, Context(live=(1, 2, 3)))).listed == {}
+
+
+def test_only_a_word_of_about_five_letters_may_be_a_guess():
+    assert [token.word for token in lexed("an old elephant limped").tokens if token.word] == [
+        "OLD",
+        "LIMPED",
+    ]

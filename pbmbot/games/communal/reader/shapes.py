@@ -112,7 +112,7 @@ def plain_guesses(lists: Lists) -> dict[int, tuple[Token, Shape]]:
     else:
         only, under = (
             context.only_target,
-            {t: t.row.under for t in said if t.row.answers and t.row.under},
+            {t: t.row.under for t in said if t.row.under},
         )
         given = under or lists.listed or {t: only for t in said if only and len(t.word) == 5}
         if said != given.keys() or any(token.text in GIVEN_NAMES for token in said):

@@ -176,7 +176,7 @@ def _describe(token: Token, context: Context, *, among_entries: bool) -> None:
 def _fills_an_entry(token: Token) -> bool:
     """In “1 fuzzy, 2 house, 3 peso” each is a guess, but not in “2 hours” or “3. ditto”."""
     row = token.row.text
-    if not 4 <= len(token.word) <= 6 or "(" in row[1 : token.start]:
+    if "(" in row[1 : token.start]:
         return False
     talk = token.text in NEARLY_NONE or token.text in COUNTED or NO_GUESS.match(token.text)
     label = re.match(r"\W*\d", row[token.end :]) and not re.search(r"\d\W*$", row[: token.start])
