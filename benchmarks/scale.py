@@ -23,6 +23,7 @@ from imapclient import IMAPClient
 from benchmarks.rig import GAME, HOST, in_a_child, open_round_three, put_in_mailbox, rig
 from pbmbot import config
 from pbmbot.daemon import Daemon
+from pbmbot.games.communal.reader import network
 from pbmbot.host.desk import Host
 from pbmbot.host.inbox import intake
 from pbmbot.host.outbox.sending import Outbox
@@ -54,12 +55,14 @@ def peak_megabytes(process):
 
 
 def warm_up(daemon, raw):
-    """A daemon starts its parser, and compiles its templates and statements, once for all rounds.
+    """A daemon starts its parser, loads the reader's networks, and compiles its templates and
+    statements, once for all rounds.
 
     So it answers one mail beforehand, and adjudicates in a transaction that is taken back.
     """
     host = daemon.host
     host.parser.call(parse, raw)
+    network.shipped()
     with host.desk() as desk:
         early = Fetched(raw.replace(b"Message-ID: <", b"Message-ID: <early"), desk.now, len(raw))
         intake.store(desk, "elsewhere", Batch([early], Position(1, 1)))

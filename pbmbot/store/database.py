@@ -48,7 +48,7 @@ class Database:
     def transaction(self, *, write: bool = True) -> Iterator[Session]:
         with (
             self._begun(self._durable, write) as connection,
-            Session(connection, expire_on_commit=False) as db,
+            Session(connection, expire_on_commit=False, info={"fixed": not write}) as db,
         ):
             yield db
             if write:

@@ -42,8 +42,13 @@ def status(db: Session) -> Status:
 
 
 def all_games(db: Session) -> Sequence[Game]:
-    """The session holds on to them, so that `game_of` has no need to ask again."""
-    games = db.info["games"] = db.exec(_ALL_GAMES).all()
+    """The session holds on to them, so that `game_of` has no need to ask again.
+
+    In a transaction that only reads they cannot change, so they are fetched once.
+    """
+    if not (db.info.get("fixed") and "games" in db.info):
+        db.info["games"] = db.exec(_ALL_GAMES).all()
+    games: Sequence[Game] = db.info["games"]
     return games
 
 

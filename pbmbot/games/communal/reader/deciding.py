@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 CERTAIN = 0.95
 SURE = 0.9
 PROBABLE = 0.7
+MOSTLY = 0.55
 LIKELY = 0.25
 _PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
@@ -95,13 +96,13 @@ class Decision:
             self.weigh_reserves(target, choice, self.views[target].reserve)
 
     def is_contested(self, guess: Token, target: int, numbered: dict[Token, int]) -> bool:
-        """Other rows speak of it, or have a word like it, or another word for its target."""
+        """The text has it again, or a like word or another for its target, but no reserve."""
         return any(
             numbered[token] == target
             if token in numbered
             else token.known and (token.word == guess.word or resembles(token.word, guess.word))
             for token in self.text.tokens
-            if token.row is not guess.row
+            if token is not guess and self.views[target].reserve.get(token, 0) < LIKELY
         )
 
     def weigh_reserves(self, target: int, choice: Choice, odds: dict[Token, float]) -> None:
@@ -169,7 +170,8 @@ def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested
     if contested:
         return share >= CERTAIN
     listed = shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w"
-    return rivals < 1 - SURE and view.unclear < LIKELY if listed else share >= SURE
+    clear = share >= MOSTLY and rivals < 1 - SURE and view.unclear < LIKELY
+    return clear if listed else share >= SURE
 
 
 def _is_repeated(entries: list[Token]) -> bool:

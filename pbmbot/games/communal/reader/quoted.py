@@ -132,7 +132,7 @@ def stray_rows(lines: Sequence[Line], quoted: Quoted, context: Context) -> list[
     """The lines of a quote that could be someone's guesses, and that we did not send."""
     answered = Answered(context.answered if quoted.quote.depth == 1 else "")
     rows = []
-    for place in quoted.places[:2000]:
+    for place in quoted.places:
         text = lines[place].text
         if not quoted.ours:
             suspect = len(text) < 200

@@ -220,15 +220,15 @@ class Reader:
             answered = (
                 quote.depth == self.quotes[0].quote.depth and quote.author is not Author.WRITER
             )
-            rows = stray_rows(self.lines, quoted, self.context)
-            rows = [row for row in rows if row.places[0] not in read]
+            places = [place for place in quoted.places[:2000] if place not in read]
             if body.choices:
                 # Lines like the form's, in a quote that may be ours or may be old orders.
-                rows = [r for r in rows if answered and FORM_LINE.match(r.text)]
+                places = [p for p in places if answered and FORM_LINE.match(self.lines[p].text)]
             elif (body.doubts and not only_points) or not (
                 quote.forwarded or answered or points or not said
             ):
                 continue
+            rows = stray_rows(self.lines, replace(quoted, places=places), self.context)
             stray = self.decide(rows).choices
             found = {t: c.word for t, c in stray.items() if t not in body.choices}
             texts = [word.row.text for word in found.values()]
