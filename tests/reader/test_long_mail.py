@@ -48,7 +48,7 @@ def test_whole_lines_that_are_left_out_are_cited_too():
 def test_only_so_many_numbered_lines_are_read_between_the_ends():
     gap = "\n" * 7000
     with patch.object(network, "views", believing({2: {"MIRTH": 1}})):
-        reading = typed(f"Hi{gap}" + "1.pesto\n" * 200 + f"2.mirth{gap}Ann")
+        reading = typed(f"Hi{gap}" + "1.pesto\n" * 50 + f"2.mirth{gap}Ann")
     assert reading.guesses.get(2) is None and "“2.mirth”" in reading.doubts[-1].text
 
 

@@ -97,7 +97,7 @@ class Reader:
     def passages(self, lines: Sequence[Line]) -> Iterator[Passage]:
         """The runs of fresh lines, cut down to what there is time to read."""
         costs = [_cost(line.text) if line.label is Label.FRESH else 0 for line in lines]
-        left, read, spare = sum(costs), 0, 200
+        left, read, spare = sum(costs), 0, 50
         end = _MOST_READ if left <= _MOST_READ else _MOST_READ // 4
         for run in passages(lines):
             passage = []
