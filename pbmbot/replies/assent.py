@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from pbmbot.replies.shapes import is_entries
+
 _POLITE = (
     r"(?:[\s,.!;:)–—-]+(?:(?:please|thanks?(?: you)?|many thanks|cheers|sorry)(?-i:,? [A-Z][a-z]+)?"
     r"|indeed|of course|spot on|exactly|perfect|both|all good|(?:that['’]s )?what i meant|do"
@@ -49,6 +51,8 @@ def leading_answer(text: str) -> tuple[str, str] | None:
 
 def answers_one_by_one(text: str, asked: Mapping[int, str]) -> dict[int, str]:
     """Of a line that says only such things as “Yes to 2, but BOGGY is wrong”."""
+    if "?" in text or is_entries(text):
+        return {}  # RIGHT and WRONG are guesses too.
     names = {name.lower(): n for n, word in asked.items() for name in (str(n), word)}
     answers: dict[int, str] = {}
     named: list[int] = []

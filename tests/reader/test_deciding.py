@@ -85,6 +85,7 @@ BOTH = "1 PESTO 2 MIRTH"
         ("Make 1 pesto. Good night. I had rather a cold.", "1 PESTO", "1 PESTO"),
         ("1 pesto\n2 crane or mirth", BOTH, "1 PESTO ?2"),
         ("1 house is it", "1 HOUSE:0.6", "?1"),
+        ("1 pesto\n2 mirth\nMake that one house", BOTH, "1 PESTO 2 mirth"),
         ("1 pesto\n2 mirth\nChange 1", BOTH, "1 pesto 2 MIRTH"),
         ("1 pesto\n3rd: prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
     ],
@@ -351,7 +352,7 @@ def test_beside_a_guess_only_a_word_that_is_left_over_can_be_unplaced():
 @pytest.mark.parametrize(
     ("text", "odds", "expected"),
     [
-        ("crane\nmoist!\nvivid", "1 CRANE 2 MOIST 3 VIVID", "1 CRANE 2 MOIST 3 VIVID"),
+        ("crane\nmoist\nvivid, honest", "1 CRANE 2 MOIST 3 VIVID", "1 CRANE 2 MOIST 3 VIVID"),
         ("crane\n3 moist\nvivid", "3 MOIST", "3 MOIST"),
     ],
 )
@@ -371,3 +372,7 @@ def test_a_courtesy_is_not_the_lone_word_of_a_reply():
     with patch.object(network, "views", believing(by_target("1 GREAT 1 CRANE"))):
         words = [lone_word(parse(mail(f"Oh well, {word}")).letter) for word in ("GREAT", "CRANE")]
     assert words == [None, "CRANE"]
+
+
+def test_a_reserve_does_not_contest_its_first_choice():
+    assert read_as("1 crane (res crate)", "1 CRANE:0.92", reserves="1 CRATE") == "1 CRANE"

@@ -264,6 +264,8 @@ def test_a_bare_word_after_no_is_for_the_word_that_was_refused(game, reply):
         ("No, 2 is wrong", {1: "SLATE"}, "1 SLATE"),
         ("No, not boggy, I am still thinking", {1: "SLATE"}, "1 SLATE"),
         ("Word 2 is right", {1: "SLATE", 2: "BOGGY"}, "1 SLATE"),
+        ("2. RIGHT", {1: "SLATE", 2: "RIGHT"}, "1 SLATE"),
+        ("Boggy is ok?", {1: "SLATE", 2: "BOGGY"}, "1 SLATE and 2 BOGGY"),
         ("1 and 2 are correct, thanks", {1: "SLATE", 2: "BOGGY"}, ""),
     ],
 )

@@ -31,7 +31,8 @@ _KINDS = {
 CUES = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 NOTED_BY = {"asks", "past", "later", "they", "working", "keep"}
 """The cues of a question, of another round or person, and of working."""
-PLAIN = {word for word, kind in CUES.items() if kind in ("label", "offer", "change")} | _words(
+PLAIN = _words(
+    f"{_KINDS['label']} {_KINDS['offer']} {_KINDS['change']} "
     "i i'll i'd i'm ill im id let's lets let it it's it'll its that my me the a one is be will "
     "would should shall can could you may am to for on as with at in into of down please pls has "
     "must think how about answer this time week round course now then so just from sorry been "
