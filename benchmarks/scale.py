@@ -38,6 +38,9 @@ MOST_MEGABYTES = 300
 
 
 def host_round(path):
+    # A child imports its parent's main script. The parser's must be the command, as in a daemon.
+    script = sys.modules["__main__"]
+    script.__spec__, script.__file__ = None, str(Path(sys.executable).with_name("pbmbot"))
     with Daemon(Host(config.load(path))) as daemon:
         warm_up(daemon, min(path.with_name("replies").iterdir()).read_bytes())
         began = time.perf_counter()
