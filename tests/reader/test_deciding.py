@@ -64,7 +64,7 @@ BOTH = "1 PESTO 2 MIRTH"
         ("2 crane\n1 pesto\n2 mirth", f"{BOTH}:0.92", "1 PESTO 2 mirth"),
         ("1 girth\n2 mirth", "1 GIRTH 2 MIRTH:0.92", "1 GIRTH 2 MIRTH"),
         ("1 pesto\n2 mirth (not girth)", f"{BOTH}:0.92", "1 PESTO 2 mirth"),
-        ("1 pesto", "1 PESTO:0.52", "1 pesto"),
+        ("1 pesto", "1 PESTO:0.53", "1 pesto"),
         ("1 pesto\n2 mirth\nChange mirth to crane", "1 CRANE 2 MIRTH", "1 crane 2 MIRTH"),
         ("1 (last week): pesto", "1 PESTO", "1 pesto"),
         ("1 (it's hard): pesto", "1 PESTO", "1 PESTO"),
@@ -142,6 +142,7 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("We had crane when 2 came", "2 CRANE:0.2", ""),
         ("I had hoped to get a crane when 2 came", "2 CRANE:0.02", "?2"),
         ("We saw a crane", "2 CRANE:0.2", ""),
+        ("We saw a crane", "2 CRANE:0.5", ""),
         ("1 pesto\nWe saw a crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?2"),
         ("So crane for 2", "", "?2"),
         ("Oh my, word 2 hmm CRANE, old chap", "", "?2"),
@@ -376,3 +377,8 @@ def test_a_courtesy_is_not_the_lone_word_of_a_reply():
 
 def test_a_reserve_does_not_contest_its_first_choice():
     assert read_as("1 crane (res crate)", "1 CRANE:0.92", reserves="1 CRATE") == "1 CRANE"
+
+
+def test_a_rounds_number_names_no_target():
+    assert read_as("So much for 2", "", unclear={2: 0.2}) == "?2"
+    assert read_as("So much for round 2", "", unclear={2: 0.2}) == ""

@@ -158,7 +158,8 @@ def _best(view: "View", others: Container[Token]) -> list[Token]:
     if declines and is_item(words[0].row.text) and not words[0].typed.isupper():
         return []
     least = LIKELY if words[0].tag == "w" and words[0] not in others else PROBABLE
-    return words if totals[guess] >= max(least, view.unclear / 3, view.none) else []
+    # Where it is a toss-up whether there is a guess at all, none is filed.
+    return words if totals[guess] >= max(least, view.unclear / 3, view.none * 1.05) else []
 
 
 def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested: bool) -> bool:

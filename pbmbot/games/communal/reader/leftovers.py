@@ -1,7 +1,7 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
 from pbmbot.games.communal.reader.cues import OTHER_GAME
-from pbmbot.games.communal.reader.deciding import PROBABLE, Choice, Decision
+from pbmbot.games.communal.reader.deciding import MOSTLY, PROBABLE, Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
@@ -68,7 +68,8 @@ def _ask_about_entries(body: Decision) -> None:
 def _ask_by_the_odds(body: Decision) -> None:
     """A question about a target that the mail names may account for those that it does not."""
     text, unused = body.text, body.unused()
-    names = {t: [token for token in text.tokens if token.number == t] for t in _wanting(body)}
+    numbers = [token for token in text.tokens if text.tokens[token.at - 1].text != "round"]
+    names = {t: [token for token in numbers if token.number == t] for t in _wanting(body)}
     other = any(OTHER_GAME.search(sentence.plain) for sentence in text.sentences)
     explained = body.doubts or any(names[t] and body.views[t].unclear > 0.5 for t in names)
     for target, own in names.items():
@@ -88,7 +89,7 @@ def _ask_by_the_odds(body: Decision) -> None:
         else:
             spare = view.guess.get(word, 0) >= FAINT
             pointed = own or (spare and (word.loud or body.choices)) or text.context.only_target
-            least = WORTH_ASKING if pointed else 0.5
+            least = WORTH_ASKING if pointed else MOSTLY
         if view.unplaced > 0.4 and not explained and (unused or not body.choices):
             body.ask(Cause.UNPLACED, [word])
         elif 1 - view.none >= least:
