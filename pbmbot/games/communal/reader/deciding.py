@@ -165,14 +165,14 @@ def _best(view: "View", others: Container[Token]) -> list[Token]:
 def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested: bool) -> bool:
     """A guess in a list needs only to have no serious rival, unless it is contested."""
     share = sum(view.guess[word] for word in words)
-    rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
     if not shape or view.unplaced > 1 - SURE or (shape is Shape.LONE and len(words) > 1):
         return False
     if contested:
         return share >= CERTAIN
-    listed = shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w"
-    clear = share >= MOSTLY and rivals < 1 - SURE and view.unclear < LIKELY
-    return clear if listed else share >= SURE
+    if shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w":
+        rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
+        return share >= MOSTLY and rivals < 1 - SURE and view.unclear < LIKELY
+    return share >= SURE
 
 
 def _is_repeated(entries: list[Token]) -> bool:

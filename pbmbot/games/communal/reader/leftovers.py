@@ -103,10 +103,10 @@ def _ask_about_words(body: Decision) -> None:
     wanting, free = {*_wanting(body), *faint}, {word for word in unused if not word.is_a_note}
     for name in (token for token in text.tokens if token.number in wanting):
         labelled = text.tags[max(0, name.at - 2) : name.at].rstrip(".").endswith("l")
+        bare = "t" not in (token.tag for token in name.sentence.tokens)
         for word in free.intersection(name.sentence.tokens):
             gap = text.tags[min(word.at, name.at) + 1 : max(word.at, name.at)]
             # The plainer the name and the word, the more talk may stand between them.
-            bare = "t" not in (token.tag for token in name.sentence.tokens)
             plainness = labelled + word.loud or ("p" in gap and (bare or word.at < name.at))
             if "w" not in gap and gap.count("t") < plainness:
                 body.ask(Cause.UNCLEAR, [word], [name.number])
