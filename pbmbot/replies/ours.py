@@ -20,19 +20,19 @@ def _squash(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-# A round's reports share most of their lines, and one reading needs its report several times.
-_squash_often, _squash_a_mail = lru_cache(2000)(_squash), lru_cache(2)(_squash)
+# A round's reports share most of their lines.
+_squash_often = lru_cache(2000)(_squash)
 
 
 class Answered:
     """The text of the mail being answered, to be compared however a client has laid it out."""
 
     def __init__(self, text: str) -> None:
-        self.squashed = self.squash(text)
+        self.squashed = "".join(map(self.squash, text.splitlines()))
 
     @staticmethod
     def squash(text: str) -> str:
-        return _squash_often(text) if len(text) < 200 else _squash_a_mail(text)
+        return _squash_often(text) if len(text) < 200 else _squash(text)
 
     def has(self, text: str) -> bool:
         return bool(self.squashed) and self.squash(text) in self.squashed

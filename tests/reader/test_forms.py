@@ -256,3 +256,15 @@ def test_a_nickname_that_stands_apart_is_no_part_of_an_unnumbered_list():
 @pytest.mark.parametrize("text", ["1. crane (sorry!)", "1. FUZZI - reserve FUZZY"])
 def test_neither_a_bracket_nor_a_reserve_that_was_used_is_a_note(text):
     assert typed(text).notes == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. FUZZI - reserve FUZZY - my address changes next month",
+        "1. CRANE, since a crane fell on the house and my address changes next month",
+    ],
+)
+def test_news_in_the_sentence_of_a_guess_is_a_note(text):
+    reading = typed(text, live=(1,))
+    assert reading.guesses and reading.notes.endswith("my address changes next month")

@@ -246,3 +246,13 @@ def test_guesses_in_a_forwarded_sentence_are_asked_about():
 def test_an_older_mail_of_ours_is_not_compared_with_the_one_being_answered():
     older = quoted_from("game@example.com", REPORT).strip()
     assert outcome(quoted_from(ANN, f"Thank you.\n\n{older}"), answered=RECEIPT) == ""
+
+
+def test_guesses_in_a_quote_withdraw_only_the_doubts_that_they_explain():
+    with patch.object(network, "views", believing({}, unclear={2: 0.9})):
+        assert outcome(quoted_from(PAT, "Word 1: pesto", "Word 2 is below.")) == "1 pesto ?2"
+
+
+def test_guesses_in_two_quotes_are_both_asked_about():
+    second = quoted_from(PAT, "2. mirth", depth=2)
+    assert outcome(quoted_from(ANN, "1. pesto", "Corrected below.") + second) == "?12"

@@ -34,10 +34,14 @@ _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
 @dataclass
 class Choice:
     word: Token
-    guess: str
-    """The word, or else its reserve."""
     shape: Shape | None
     sure: bool
+    reserve: Token | None = None
+    """Where it takes the word's place."""
+
+    @property
+    def guess(self) -> str:
+        return (self.reserve or self.word).word
 
 
 class Decision:
@@ -47,7 +51,7 @@ class Decision:
         self.views: dict[int, View] = {}
         """Empty if the text was read by rule."""
         plain = plain_guesses(self.lists).items()
-        self.choices = {t: Choice(word, word.word, shape, True) for t, (word, shape) in plain}
+        self.choices = {t: Choice(word, shape, True) for t, (word, shape) in plain}
         if not self.choices and any(not row.polite for row in text.rows):
             self.weigh()
             for target in [t for sentence in text.sentences for t in self.unsettled_by(sentence)]:
@@ -91,7 +95,7 @@ class Decision:
             sure = _is_sure(self.views[target], words, shape, contested=contested)
             talk = word.tag != "w" and target in self.lists.empty
             if sure or (target in self.live and not talk):
-                self.choices[target] = Choice(word, word.word, shape, sure)
+                self.choices[target] = Choice(word, shape, sure)
         for target, choice in [*self.choices.items()]:
             self.weigh_reserves(target, choice, self.views[target].reserve)
 
@@ -111,10 +115,10 @@ class Decision:
         beside = [w for w in self.unused() if w.row is first.row and w.at > first.at]
         best = max(spares, key=spares.__getitem__, default=first)
         if not first.known and spares.get(best, 0) >= LIKELY / 2:
-            choice.guess = best.word
+            choice.reserve = best
             choice.sure = choice.sure and best in beside and spares[best] >= SURE
         elif not first.known and beside and not beside[0].is_a_note:
-            choice.guess, choice.sure = beside[0].word, False
+            choice.reserve, choice.sure = beside[0], False
         elif any(
             self.text.tokens[(word.at + first.at) // 2].text == "or" and odds[word] < LIKELY
             for word in self.unused()

@@ -30,7 +30,6 @@ def cite(text: str) -> str:
 class Doubts:
     def __init__(self) -> None:
         self.sentences: set[Sentence] = set()
-        self.targets: set[int] = set()
         self._causes: dict[Cause, tuple[dict[str, None], set[int]]] = {}
 
     def __bool__(self) -> bool:
@@ -45,10 +44,15 @@ class Doubts:
             if isinstance(one, Sentence):
                 self.sentences.add(one)
         about.update(targets)
-        self.targets |= about
 
-    def withdraw(self, cause: Cause) -> None:
-        self._causes.pop(cause, None)
+    @property
+    def targets(self) -> set[int]:
+        return {target for _, about in self._causes.values() for target in about}
+
+    def withdraw(self, cause: Cause, explained: Iterable[int] = ()) -> None:
+        """It stays if it is about any target but those that are explained."""
+        if cause in self._causes and self._causes[cause][1] <= set(explained):
+            del self._causes[cause]
 
     def adopt(self, other: "Doubts") -> None:
         for cause, (texts, targets) in other._causes.items():

@@ -45,7 +45,7 @@ def _place_by_rows(body: Decision) -> None:
     placed = dict(zip(body.live, rows, strict=True))
     unclear = [t for t, own in placed.items() if [token.tag for token in own] != ["w"]]
     if len(unclear) == 1 and 0 < len(placed[unclear[0]]) <= 3 <= len(rows):
-        body.choices = {t: Choice(own[0], own[0].word, None, False) for t, own in placed.items()}
+        body.choices = {t: Choice(own[0], None, False) for t, own in placed.items()}
         body.ask(Cause.UNCLEAR, placed[unclear[0]], unclear)
 
 

@@ -113,7 +113,7 @@ def place_under(rows: Sequence[Row], lines: Sequence[Line], quotes: list[Quoted]
     named = {int(found[1] or found[2]) for q in theirs for found in _NAMED.finditer(q.text[:200])}
     # A reply above somebody's query about one word is about that word.
     target = named.pop() if len(named) == 1 else 0
-    for place, line in enumerate(lines if last >= 0 else ()):
+    for place, line in enumerate(lines[: max(starts, default=0) + 1] if last >= 0 else ()):
         if line.label is Label.QUOTED and line.text:
             blank = bool(FORM_LINE.fullmatch(line.text))
             asked += blank

@@ -1,26 +1,25 @@
 """Reads one letter: its fresh text and our form first, and failing those, wherever else it can."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from pbmbot.games.communal.reader.cues import POINTS_BELOW, PROVISIONAL
 from pbmbot.games.communal.reader.deciding import Decision
-from pbmbot.games.communal.reader.doubts import Cause, Doubts
+from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.leftovers import decide
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.quoted import place_under, stray_rows, typed_in
 from pbmbot.games.communal.reader.reading import Context, Reading
+from pbmbot.games.communal.reader.remarks import account_of, checks_of, notes_of
 from pbmbot.games.communal.reader.sections import Origin, Row, Section, divide, rows_of
 from pbmbot.games.communal.reader.shapes import Shape
-from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
+from pbmbot.games.communal.reader.tokens import Text, Token
 from pbmbot.lines import Author, Label, Letter, Line, Passage, split_subject
 from pbmbot.replies import ours
 from pbmbot.replies.manners import Manners
 from pbmbot.replies.ours import FORM_LINE
-from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item, passages
+from pbmbot.replies.shapes import is_entries, passages
 from pbmbot.replies.vocabulary import COURTESIES, TOKEN
 
 _OUR_SUBJECT = re.compile(r"([^:,]{1,60})(?:, [^:]{1,40})?: ")
@@ -28,7 +27,6 @@ _OUR_TITLE = re.compile(r".*?: (?:Communal Don['’]t Wordle|Evil Wordle|pbmbot)
 _NUMBERED = re.compile(r"\W{0,3}(?:\w{1,6} ?)?\d\d?\W{1,4}\w{5}\W*")
 _ALONE = re.compile(r"\W*(?:please,? )?([^\W\d_]{3,7})(?:,? (?:please|thanks))?\W*", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"P\.?P?\.?S\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\([^()]*\)")
 _LONGEST_NOTES = 10_000
 _MOST_READ = 12_000
 """Characters. Of more text than this, the two ends are read, and the numbered lines between."""
@@ -123,7 +121,7 @@ class Reader:
         body = decide(self.text())
         self.check_plain_part(body)
         self.check_signature(body)
-        notes = list(_notes(body))
+        notes = list(notes_of(body))
         if not body.choices:
             self.read_elsewhere(body)
         self.check_quotes(body, said=bool(notes))
@@ -146,17 +144,13 @@ class Reader:
             else None,
             likely={target: choice.guess for target, choice in likely.items()},
             sentences={t: choice.word.sentence.text[:300] for t, choice in likely.items()},
-            passed_over={
-                target: choice.word.word
-                for target, choice in choices.items()
-                if choice.guess != choice.word.word
-            },
-            checks=_checks(body),
+            passed_over={t: choice.word.word for t, choice in choices.items() if choice.reserve},
+            checks=checks_of(body),
             provisional=any(PROVISIONAL.search(sentence.plain) for sentence in text.sentences),
             elsewhere=tuple(
                 self.lines[row.places[-1]] for row in text.rows if row.section is Section.GAME
             ),
-            account=_account(self.lines, body),
+            account=account_of(self.lines, body),
         )
 
     def numbered(self, rows: Sequence[Row]) -> dict[int, Token]:
@@ -228,14 +222,17 @@ class Reader:
                 quote.forwarded or answered or points or not said
             ):
                 continue
-            rows = stray_rows(self.lines, replace(quoted, places=places), self.context)
+            if not (rows := stray_rows(self.lines, replace(quoted, places=places), self.context)):
+                continue
             stray = self.decide(rows).choices
             found = {t: c.word for t, c in stray.items() if t not in body.choices}
             texts = [word.row.text for word in found.values()]
             if found and not body.choices:
-                body.doubts = Doubts()  # They were about the words that point to the quote.
+                # These were about the words that point to the quote.
+                body.doubts.withdraw(Cause.UNPLACED)
+                body.doubts.withdraw(Cause.UNCLEAR, found)
             if not found:
-                if rows and quoted.ours:
+                if quoted.ours:
                     body.doubts.add(Cause.QUOTED, [rows[0].text])
             elif points and answered and not quote.forwarded and all(map(FORM_LINE.match, texts)):
                 body.choices |= {target: replace(stray[target], sure=False) for target in found}
@@ -255,59 +252,3 @@ def _with_postscript(lines: Sequence[Line]) -> Sequence[Line]:
         after = line.label is Label.SIGNATURE and (after or bool(_POSTSCRIPT.match(line.text)))
         found.append(line._replace(label=Label.FRESH) if after else line)
     return found
-
-
-def _checks(body: Decision) -> tuple[str, ...]:
-    """The words of “Are these allowed?” and “Is PESOS in the lexicon?”."""
-    asked = [
-        token.word
-        for token in body.text.tokens
-        if token.word not in body.guesses
-        if token.tag == "w" or (len(token.word) == 5 and is_entries(token.row.text))
-        if token.is_a_check
-    ]
-    return tuple(dict.fromkeys(asked))[:20]
-
-
-def _notes(body: Decision) -> Iterator[str]:
-    """What the fresh text says besides its guesses, its manners and its signature."""
-    taken: defaultdict[Sentence, dict[int, Token]] = defaultdict(dict)
-    for target, choice in body.choices.items():
-        taken[choice.word.sentence][target] = choice.word
-    # A sentence with no possible guess in it may be news for the GM, even if it is asked about.
-    cited = {s for s in body.doubts.sentences if any(token.tag == "w" for token in s.tokens)}
-    for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
-        unasked = [sentence for sentence in sentences if sentence not in cited]
-        said = [_remarks(s, taken[s], body.guesses) if s in taken else s.text for s in unasked]
-        manners = row.polite or row.section is Section.SIGNATURE
-        if any(said) and not (manners or awaits_a_word(row.text)):
-            yield " ".join(filter(None, said))
-
-
-def _remarks(sentence: Sentence, taken: dict[int, Token], guesses: list[str]) -> str:
-    """What a sentence that gives guesses says as well, if it is worth passing on."""
-    said = [t for t in sentence.tokens if t.tag in "tw" and t not in taken.values()]
-    if any(token.word in guesses for token in said):
-        return ""  # It gives the reserve that was used, and the GM may be playing.
-    (target, word), *others = taken.items()
-    if said and not others and said[0].at > word.at and is_item(sentence.text):
-        remark = word.row.text[word.end : sentence.tokens[-1].end].strip(' \t-–—,;:*_"”')
-        return f"Word {target}: {remark[1:-1] if _ASIDE.fullmatch(remark) else remark}"
-    return sentence.text if len(said) > 2 else ""
-
-
-def _account(lines: Sequence[Line], body: Decision) -> list[tuple[Line, str]]:
-    made: defaultdict[Row, list[str]] = defaultdict(list)
-    for target, choice in sorted(body.choices.items()):
-        likely = "" if choice.sure else "likely "
-        made[choice.word.row].append(f"{likely}{choice.guess} for word {target}")
-    for row in {sentence.tokens[0].row for sentence in body.doubts.sentences}:
-        made[row].append("doubt")
-    remarks: dict[int, str] = {}
-    for row in body.text.rows:
-        plain = row.section is Section.BODY
-        otherwise = "note" if plain else f"note ({row.section.value})"
-        otherwise = "greeting or sign-off" if row.polite else otherwise
-        remark = "; ".join(made[row]) or (otherwise if row.origin is Origin.FRESH else "not taken")
-        remarks |= dict.fromkeys(row.places, remark)
-    return [(line, remarks.get(place, "")) for place, line in enumerate(lines)]
