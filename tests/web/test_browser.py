@@ -188,8 +188,7 @@ def test_a_position_is_typed_clicked_sorted_and_followed(page):
 
     for order in (legal, legal[::-1]):
         page.locator("#sort-word").press("Enter")
-        expect(words.first).to_have_text(order[0])
-        assert words.all_text_contents() == order
+        expect(words).to_have_text(list(order))
     expect(page.locator("#sort-word")).to_be_focused()
 
     page.locator("#guess-HINGE").click()
