@@ -1,4 +1,4 @@
-"""Greetings, sign-offs and the writer's name, none of which is a guess or a note."""
+"""Greetings, sign-offs, the writer's name and a gateway's banner: none is a guess or a note."""
 
 import re
 from collections.abc import Container, Sequence
@@ -21,6 +21,15 @@ _SIGN_OFF = re.compile(
     r"grüßen|mfg|lg|mvh|cordialement|amitiés|saludos|saluti|groet(?:en|jes)?|x{1,3})\b[\s,.!&-]*)"
     r"{1,2}(?P<name>(?:[A-Z][a-z'’-]*\.? ?){0,2})[\s.!:)x]*"
 )
+_BANNER = re.compile(
+    r"\W*(?:(?:caution|warning|attention|notice|external(?: e-?mail| sender)?)\b\W*)*"
+    r"(?:this (?:e-?mail|message) (?:\w+ ){1,3}(?:an external \w+"
+    r"|outside(?: of)? (?:the|y?our) \w+)\W*"
+    r"(?:[a-z ,]{0,40}\b(?:click\w*|open\w*)\b[a-z ,/'’]{0,120}\W*)?"
+    r"|you don['’]t often get e-?mail from \S+ learn why this is important(?: at \S+|<\S+>)?\W*)",
+    re.IGNORECASE,
+)
+"""Where the host's provider adds one, it stands above every player's mail."""
 _NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]*)?")
 _LONGEST = 60
 
@@ -57,7 +66,8 @@ class Manners:
         return bool(names) and self.names.issuperset(names)
 
     def is_polite(self, text: str) -> bool:
-        return self.greets(text) or self.closes(text) or self.is_writer(text)
+        banner = len(text) < 300 and bool(_BANNER.fullmatch(text))
+        return banner or self.greets(text) or self.closes(text) or self.is_writer(text)
 
 
 def signers(lines: Sequence[str], known: Container[str] = ()) -> list[str]:

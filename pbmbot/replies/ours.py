@@ -20,15 +20,20 @@ def _squash(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-# A round's reports share most of their lines.
+# A round's reports share most of their lines, and a reply is compared with its report many times.
 _squash_often = lru_cache(2000)(_squash)
+
+
+@lru_cache(2)
+def _squash_mail(text: str) -> str:
+    return "".join(map(_squash_often, text.splitlines()))
 
 
 class Answered:
     """The text of the mail being answered, to be compared however a client has laid it out."""
 
     def __init__(self, text: str) -> None:
-        self.squashed = "".join(map(self.squash, text.splitlines()))
+        self.squashed = _squash_mail(text)
 
     @staticmethod
     def squash(text: str) -> str:

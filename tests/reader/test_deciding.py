@@ -218,6 +218,20 @@ def test_a_sentence_with_a_guess_is_a_note_only_if_it_says_much_more(text, notes
 
 
 @pytest.mark.parametrize(
+    ("text", "notes"),
+    [
+        ("1 pesto\n2 crane\nPS Make 2 mirth", ""),
+        ("pesto\ncrane\nPS Make 2 mirth", ""),
+        ("1 pesto\n2 crane, from my window\nPS Make 2 mirth", "2 crane, from my window"),
+        ("Birds:\n2 crane\n\nMine:\n1 pesto\n2 mirth", "Birds:\n2 crane\nMine:"),
+        ("Quiz:\n2 crane\n\n1 pesto\nMake 2 mirth", "Quiz:\n2 crane"),
+    ],
+)
+def test_a_guess_that_was_replaced_does_not_reach_the_gm(text, notes):
+    assert reading_of(text, BOTH).notes == f"{notes}\nIt rained.".strip()
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "1 pesto\n2 mirth\n3.",

@@ -34,6 +34,9 @@ def lexed(text):
         ("MOISTJ", "MOIST"),
         ("Ask MANOJJ", ""),
         ("Provisionally CRANX", "CRANX"),
+        ("Bison's my 2 and yokel'll do for 3", "BISON YOKEL"),
+        ("There's Peter's, and Sarah's", ""),
+        ("funky@2 disco@6 crane@example.org", "FUNKY DISCO"),
     ],
 )
 def test_the_words_that_are_likelier_guesses_than_talk(text, guesses):

@@ -110,4 +110,4 @@ def round_asked(arrival: Arrival, player: Player) -> int | None:
     asked = select(Question.round).where(
         Question.mail_id == arrival.stored.id, Question.player_id == player.id
     )
-    return arrival.desk.db.exec(asked).first() if arrival.confirmed else None
+    return arrival.desk.db.exec(asked).first()

@@ -103,7 +103,7 @@ def _is_for_the_reopened_round(desk: Desk, game: Game, player: Player, reading: 
 def _round_meant(arrival: Arrival, game: Game, player: Player, reading: Reading) -> int | None:
     """By the form that was filled in, the mail that was answered, or the form that it quotes."""
     answered = arrival.sender.answered
-    if asked := round_asked(arrival, player):
+    if arrival.confirmed and (asked := round_asked(arrival, player)):
         return asked
     if reading.form_round:
         return reading.form_round

@@ -167,6 +167,15 @@ def test_a_yes_or_no_may_run_on(game):
     assert game.on_file("Bob") == {1: "TOAST"}
 
 
+def test_a_gateways_banner_hides_no_answer_and_is_no_note(game):
+    banner = "CAUTION: This email originated from outside the organisation. Do not click links."
+    game.order(ANN, "1 grown\n2 vivid")
+    receipt = game.order(ANN, "Second one has me stumped but boggy will have to do")
+    answer = only(game.reply(receipt, f"{banner}\n\nYes, boggy is right"))
+    assert game.on_file("Ann")[2] == "BOGGY"
+    assert "Your note" not in answer.text
+
+
 def test_what_cannot_be_taken_back_needs_a_plain_yes(game):
     question = game.order(ANN, "LEAVE")
     answer = only(game.reply(question, "Yes, that was a typo. Keep me in!"))

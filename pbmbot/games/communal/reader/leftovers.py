@@ -68,8 +68,7 @@ def _ask_about_entries(body: Decision) -> None:
 def _ask_by_the_odds(body: Decision) -> None:
     """A question about a target that the mail names may account for those that it does not."""
     text, unused = body.text, body.unused()
-    numbers = [token for token in text.tokens if text.tokens[token.at - 1].text != "round"]
-    names = {t: [token for token in numbers if token.number == t] for t in _wanting(body)}
+    names = {t: [token for token in text.tokens if token.number == t] for t in _wanting(body)}
     other = any(OTHER_GAME.search(sentence.plain) for sentence in text.sentences)
     explained = body.doubts or any(names[t] and body.views[t].unclear > 0.5 for t in names)
     for target, own in names.items():

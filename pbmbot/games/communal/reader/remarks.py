@@ -33,12 +33,25 @@ def notes_of(body: Decision) -> Iterator[str]:
         taken[choice.word.sentence][target] = choice
     # A sentence with no possible guess in it may be news for the GM, even if it is asked about.
     cited = {s for s in body.doubts.sentences if any(token.tag == "w" for token in s.tokens)}
+    unsaid = cited | _replaced(body)
     for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
-        unasked = [sentence for sentence in sentences if sentence not in cited]
+        unasked = [sentence for sentence in sentences if sentence not in unsaid]
         said = [_remarks(s, taken[s]) if s in taken else s.text for s in unasked]
         manners = row.polite or row.section is Section.SIGNATURE
         if any(said) and not (manners or awaits_a_word(row.text)):
             yield " ".join(filter(None, said))
+
+
+def _replaced(body: Decision) -> set[Sentence]:
+    """The bare items of a list that a change has replaced. The GM may be playing too."""
+    changed = {t for t, choice in body.choices.items() if "change" in choice.word.sentence.cues}
+    items = body.lists.listed | {e.word: e.name.number for e in body.lists.entries if e.word}
+    return {
+        word.sentence
+        for word, target in items.items()
+        if target in changed and not word.is_a_note
+        if all(token.tag != "t" for token in word.sentence.tokens)
+    }
 
 
 def _remarks(sentence: Sentence, taken: dict[int, Choice]) -> str:

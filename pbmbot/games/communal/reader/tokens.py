@@ -11,6 +11,7 @@ from pbmbot.games.communal.reader.sections import Row, Section
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import (
     COUNTED,
+    GIVEN_NAMES,
     GRAMMATICAL,
     LETTER,
     NO_GUESS,
@@ -21,7 +22,7 @@ from pbmbot.replies.vocabulary import (
 
 _TOKEN = re.compile(
     rf"""(?P<marker>^\(?(?:[a-h]|[ivx]{{1,4}})(?:\)|[.:](?=\s)))
-    |(?P<link>(?:https?://|www\.|mailto:)\S+|<[^\s<>]{{6,300}}>|[\w.+-]{{1,64}}@[\w.-]+
+    |(?P<link>(?:https?://|www\.|mailto:)\S+|<[^\s<>]{{6,300}}>|[\w.+-]{{1,64}}@[a-z][\w.-]+
         |[\w-]{{1,40}}\.(?:com|org|net|co\.uk)\b\S*|\b\w{{4}}-\w{{4}}-\w{{4}}\b|~~\w+~~)
     |(?P<spaced>(?<![\w'’])(?<!\b{LETTER}[ .-]){LETTER}(?P<gap>[-.]|\ ?\t|\ )
         (?:{LETTER}(?P=gap)){{3}}{LETTER}(?![\w'’]|(?P=gap){LETTER}\b))
@@ -47,6 +48,8 @@ _HEARD = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
 NEARLY_NONE = ("ditto", "blank", "later")
 """In the lexicon, but in small letters likelier to say that there is no guess."""
 _NO_GUESSES = GRAMMATICAL | REMARKS
+_NOT_SHORTENED = CHAT | GIVEN_NAMES
+"""“Bison's my 2” gives a guess, but “there's” and “Peter's” do not."""
 _MARKS = {"sep": "-", "comma": ",", "stop": ".", "open": "(", "close": ")", "end": "¶"}
 
 
@@ -139,7 +142,7 @@ def _lex(row: Row, context: Context) -> Iterator[Token]:
     for found in _TOKEN.finditer(_RULE.sub(lambda rule: rule[0][:4].ljust(len(rule[0])), row.text)):
         kind, text = found.lastgroup or "", found[0].lower().replace("’", "'")
         token = Token(kind, text, row, found.start(), found.end(), tag=_MARKS.get(kind, "t"))
-        if kind in ("digit", "ordinal"):
+        if kind in ("digit", "ordinal") and before != "round":
             token.number = int(text.rstrip("stndrhoa"))
         elif kind == "marker":
             token.text = text.strip("().:")
@@ -150,7 +153,7 @@ def _lex(row: Row, context: Context) -> Iterator[Token]:
             _describe(token, context, among_entries=entries)
         if token.number and token.tag != "w":
             token.tag = "n"
-        before = text
+        before = "" if token.tag == "w" else text
         yield token
     yield Token("end", "¶", row, len(row.text), len(row.text), tag="¶")
 
@@ -158,8 +161,11 @@ def _lex(row: Row, context: Context) -> Iterator[Token]:
 def _describe(token: Token, context: Context, *, among_entries: bool) -> None:
     if token.kind == "spaced":
         token.kind, token.text, token.loud = "word", re.sub(r"\W", "", token.text), True
-    if token.typed[5:] == "J" and context.knows(token.text[:5]):
-        token.text = token.text[:5]  # Word's smiley, without its font.
+    stem = token.text[:5]
+    if token.typed[5:] == "J" and context.knows(stem):
+        token.text = stem  # Word's smiley, without its font.
+    elif token.text[5:] in ("'s", "'ll") and context.knows(stem) and stem not in _NOT_SHORTENED:
+        token.text = stem
     text = token.text
     if text.isalpha() and 3 <= len(text) <= 7:
         token.word, token.known = text.upper(), context.knows(text)
