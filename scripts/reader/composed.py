@@ -207,6 +207,34 @@ class Composer:
                 sentences.append(said)
         return [self.rng.choice([" ", " ", " ", "\n", "\n\n"]).join(map(self.sentence, sentences))]
 
+    def shared(self):
+        """One word for several targets, and perhaps another for the last."""
+        word, (*others, last) = self.word(), self.live
+        self.orders = dict.fromkeys(self.live, word)
+        if len(others) > 1 and self.some(0.3):
+            named = self.rng.sample(self.live, self.rng.randint(1, min(2, len(others) - 1)))
+            said = [*(self.say("offer", target) for target in named), self.say("rest", old=word)]
+            return [self.sentence(self.rng.choice([", ", " and ", ". "]).join(said))]
+        if len(others) > 1 and self.some(0.25):
+            some = self.say("several", old=word).replace("§", SPELT[len(others) - 1])
+            return [self.sentence(f"{some}, {self.say('offer', last)}")]
+        said = [self.say("everything", old=word)]
+        if others and self.some(0.6):
+            kind = self.rng.choice(["exception", "exception", "afterthought"])
+            said.append(self.say(kind, self.rng.choice(self.live), word))
+        return [" ".join(map(self.sentence, said))]
+
+    def swapped(self):
+        """Two guesses are told to change places, and are named only by where they stand."""
+        parts = self.rng.choice([self.numbered, self.prose, self.unnumbered])()
+        if len(self.orders) < 2 or self.choices or self.ask or [*self.orders] != self.live:
+            return parts
+        ends = self.rng.choice(["first", "last", "last"])
+        one, two = self.live[:2] if ends == "first" else self.live[-2:]
+        self.orders |= {one: self.orders[two], two: self.orders[one]}
+        which = "<those|the|them|these> two" if len(self.live) == 2 else f"<the|those> {ends} two"
+        return [*parts, self.sentence(self.say("swap").replace("§", self.fill(which)))]
+
     def story(self):
         """Guesses in capitals, among words that mean nothing."""
         self.case = str.upper
@@ -287,7 +315,7 @@ class Composer:
     def mail(self):
         recipes = {
             self.numbered: 5, self.unnumbered: 2, self.amended: 4, self.prose: 3, self.only: 2,
-            self.refiled: 1, self.form: 1, self.puzzling: 0.7,
+            self.refiled: 1, self.form: 1, self.puzzling: 0.9, self.shared: 1, self.swapped: 0.5,
             self.changed: 2, self.chat: 3, self.other_list: 2, self.story: 0.7, self.worked: 1,
         }  # fmt: skip
         (recipe,) = self.rng.choices(list(recipes), list(recipes.values()))

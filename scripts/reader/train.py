@@ -25,11 +25,12 @@ from scripts.reader.model import Batch, Network
 from tests.support.batches import BATCHES, load
 
 MAIL = Path(__file__).with_name("mail")
-NETWORKS = 2
-ROUNDS = 52
-VARIATIONS = 13
+NETWORKS = 4
+AT_A_TIME = 2
+ROUNDS = 30
+VARIATIONS = 10
 """Of the whole mail. A round of training goes through one."""
-COMPOSED = 2500
+COMPOSED = 3000
 """Mails that are made up afresh for each variation."""
 LEAST_USES = 5
 BATCH = 1500
@@ -144,9 +145,10 @@ def main() -> None:
     paths = [*sorted(BATCHES.glob("*.txt")), *sorted(MAIL.glob("*.json"))]
     varier = Varier([mail for path in paths for mail in load(path)])
     batcher = Batcher(list(varier.examples(0, COMPOSED // 5)))
-    with multiprocessing.Pool(NETWORKS) as pool:
+    with multiprocessing.Pool(AT_A_TIME) as pool:
         variations = pool.map(partial(batcher.variation, varier), range(VARIATIONS))
-        learnt = pool.map(partial(train, batcher=batcher, variations=variations), range(NETWORKS))
+        learn = partial(train, batcher=batcher, variations=variations)
+        learnt = pool.map(learn, range(NETWORKS), chunksize=NETWORKS // AT_A_TIME)
     weights = {name: value for one in learnt for name, value in one.items()}
     np.savez_compressed(network.FILE, traits=batcher.traits, **weights)
 
