@@ -32,6 +32,12 @@ _GLUED = re.compile(
     r"| ?(?=(?:On|Am|Le|Op|El|Il|Em|Den|W dniu|Dne) (?:[^\W\d]{2,9}\.?,? ){0,2}\d))"
 )
 """What was typed straight before an attribution, by someone whose cursor started there."""
+_GLUED_ENTRY = re.compile(
+    r"((?:(?:word )?\d\d?[.):]? ?[a-z]{5}[,;]? ?)+)"
+    r"(?!\w*\W{0,2}(?:\w{1,3} )?(?:\d{4}|\d\d?[:.]\d\d))",
+    re.IGNORECASE,
+)
+"""Numbered guesses, before an attribution of any form. “8 March 2027” is none."""
 _END_OF_FORWARD = re.compile(r"-{2,} ?end (?:of )?(?:forwarded|original) message ?-{2,}", re.I)
 
 
@@ -69,7 +75,7 @@ class _Labeller:
                 # The host's mail is long, and full of lines that only look like header fields.
                 passed_over = self.in_our_mail and not stands_out_in_our_mail(row)
                 if not passed_over and (found := attribution_at(self.rows, index, self.parties)):
-                    if glued := _GLUED.match(row.text):
+                    if glued := _GLUED.match(row.text) or _GLUED_ENTRY.match(row.text):
                         pieces = (glued[1], row.text[glued.end() :])
                         self.rows[index : index + 1] = [row._replace(text=text) for text in pieces]
                     else:

@@ -23,14 +23,13 @@ _GATEWAY_TAGS = re.compile(
     re.IGNORECASE,
 )
 _REACTION = re.compile(
-    r"\[(?:like|heart|celebrate|laugh|surprised|sad)\]\s[^\d:]{1,120}:"
+    r"\[(?:like|heart|celebrate|laugh|surprised|sad)\]\s[^\d:]{1,120}:\W*$"
     r"|\b(?:reacted to your message|hat auf ihre nachricht reagiert"
     r"|a réagi à votre message|(?:reaccionó|ha reaccionado) a (?:su|tu) mensaje"
     r"|ha reagito al (?:tuo )?messaggio|reagiu à sua mensagem"
-    r"|heeft (?:gereageerd op|op) (?:uw|je) bericht(?: gereageerd)?) ?:",
+    r"|heeft (?:gereageerd op|op) (?:uw|je) bericht(?: gereageerd)?) ?:\W*$",
     re.IGNORECASE,
 )
-_ORDER = re.compile(r"\b\d\W{1,3}[A-Za-z]{5}\b")
 _NO_REPLY = re.compile(r"(?:^|[-_.+])(?:no|do[-_.]?not|ne[-_.]?pas)[-_.]?(?:reply|repondre)\b")
 _AWAY_SUBJECT = re.compile(
     r"(?:auto(?:matic|mated)?[- ]?(?:reply|response|answer)|auto|out of (?:the )?office"
@@ -96,11 +95,11 @@ def _is_read_receipt(mail: Evidence) -> bool:
 
 
 def _is_reaction(mail: Evidence) -> bool:
-    """Outlook's has no header or part to know it by: only a line of its text."""
+    """Outlook's has no header or part to know it by: only a line that ends its text."""
     return (
         mail.has_part("text/vnd.google.email-reaction+json")
         or any(part.headers.keyword("content-disposition") == "reaction" for part in mail.parts)
-        or bool(_REACTION.search(mail.fresh[:1000]) and not _ORDER.search(mail.fresh[:2000]))
+        or (len(mail.fresh) < 1000 and bool(_REACTION.search(mail.fresh)))
     )
 
 

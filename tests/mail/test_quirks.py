@@ -284,12 +284,31 @@ def test_a_gateways_tag_hides_no_machine_and_makes_none(tag):
         ("CAUTION: external mail.\n\n[like] ann42 reacted to your message:", "automatic"),
         ("[like] Ann Lee reacted to your message:\n1. crane", "message"),
         ("Word 1 is crane. Guess how Bob reacted to your message", "message"),
+        ("crane, moist\n\nPS See how Bob reacted to your message: hopping mad.", "message"),
         ("I laughed at how Bob reacted to your message", "message"),
     ],
 )
 def test_outlooks_reaction_is_automatic_if_it_is_all_that_was_said(text, kind):
     quote = f"\n\nFrom: {HOST}\nSent: 15 January 2027 19:00\nTo: Ann\nSubject: Holly\n\nRound 1"
     assert parse(mail(text + quote), HOST).kind == kind
+
+
+@pytest.mark.parametrize(
+    "attribution",
+    [
+        f"Don't Wordle <{HOST}> writes:",
+        "Don't Wordle wrote on 08/01/2027 19:05:",
+        f"fre 8 jan. 2027 kl. 19:05 skrev Don't Wordle <{HOST}>:",
+        f"пт, 8 янв. 2027 г. в 19:05, Don't Wordle <{HOST}>:",
+        f"8 March 2027 19:05, Don't Wordle <{HOST}> wrote:",
+        f"8. Januar 2027 19:05, Don't Wordle <{HOST}> schrieb:",
+        f"8 April at 19:05, Don't Wordle <{HOST}> wrote:",
+    ],
+)
+@pytest.mark.parametrize("typed", ["", "2 bunch", "2. BUNCH, 3. PESTO"])
+def test_numbered_guesses_are_parted_from_any_attribution(attribution, typed):
+    letter = parse(mail(f"1 patio\n{typed}{attribution}\n> Round 1"), HOST).letter
+    assert list(letter.fresh) == ["1 patio", *filter(None, [typed])]
 
 
 @pytest.mark.parametrize("stray", [b"scanned by Acme", b">From ann Sat Jan 9", b"a b: c\n d\ne"])
