@@ -1,9 +1,6 @@
-"""YES and NO, as people write them."""
+"""A line that says YES or NO, as people write them."""
 
 import re
-from collections.abc import Mapping
-
-from pbmbot.replies.shapes import is_entries
 
 _POLITE = (
     r"(?:[\s,.!;:)–—-]+(?:(?:please|thanks?(?: you)?|many thanks|cheers|sorry)(?-i:,? [A-Z][a-z]+)?"
@@ -15,7 +12,8 @@ _POLITE = (
     r"|(?-i:J)))*+\W*"
 )
 _OPENING = (
-    r"(?:(?:hi|hello|oh|ah|ok|sorry|thanks)\W+)?\W?(?:(?P<YES>yes|yep|yeah|yup|y|confirm(?:ed)?"
+    r"(?:(?:hi|hello|dear|oh|ah|ok|sorry|thanks)(?-i: [A-Z][a-z]+(?=[,.!]))??\W+)?\W?"
+    r"(?:(?P<YES>yes|yep|yeah|yup|y|confirm(?:ed)?"
     r"|i confirm|that(?:['’]s| is) (?:right|correct)|correct|spot on)|(?P<NO>no|nope))"
 )
 _PLAIN = re.compile(_OPENING + _POLITE, re.IGNORECASE)
@@ -29,9 +27,6 @@ _HEDGE = re.compile(
 )
 _DENIAL = re.compile(r"\b(?:not|wrong|mistake|(?:did|is|was|are|were)n['’]t)\b", re.IGNORECASE)
 _CONTENT = re.compile(r"(?<!not )\b(?:right|correct|fine|ok|good|problem|worries)\b", re.I)
-_AGREES = {"yes", "right", "correct", "fine", "ok", "good"}
-_DISAGREES = {"no", "not", "wrong", "isn"}
-_FILLERS = {"word", "number", "is", "are", "s", "t", "to", "for", "on", "please", "thanks", "sorry"}
 
 
 def plain_answer(text: str) -> str | None:
@@ -47,26 +42,6 @@ def leading_answer(text: str) -> tuple[str, str] | None:
     clause = re.split(r"[.!]|\bsorry\b", text[found.end("YES" if found["YES"] else "NO") :])[0]
     answer = _unless_contradicted(found, clause)
     return (answer, text[found.start("rest") :]) if answer else None
-
-
-def answers_one_by_one(text: str, asked: Mapping[int, str]) -> dict[int, str]:
-    """Of a line that says only such things as “Yes to 2, but BOGGY is wrong”."""
-    if "?" in text or is_entries(text):
-        return {}  # RIGHT and WRONG are guesses too.
-    names = {name.lower(): n for n, word in asked.items() for name in (str(n), word)}
-    answers: dict[int, str] = {}
-    named: list[int] = []
-    for clause in re.split(r"[,.;]|\b(?:and|but)\b", text[:200].lower()):
-        words = set(re.findall(r"\w+", clause))
-        verdict = words - names.keys() - _FILLERS
-        if not verdict <= _AGREES | _DISAGREES:
-            return {}
-        # In “2 and 3 are right” a name waits for its verdict.
-        named += [names[word] for word in words & names.keys()]
-        if verdict and named:
-            answers |= dict.fromkeys(named, "NO" if verdict & _DISAGREES else "YES")
-            named = []
-    return {} if named else answers
 
 
 def _unless_contradicted(found: re.Match[str], clause: str) -> str | None:

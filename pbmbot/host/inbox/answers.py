@@ -14,7 +14,7 @@ from pbmbot.host.play.filing import confirm, enter, file, stamp_of, take_back
 from pbmbot.host.play.seats import games_played_by, move, remove
 from pbmbot.host.wording import counted
 from pbmbot.reports.views import Section
-from pbmbot.store.queries import addresses_of, game_of
+from pbmbot.store.queries import addresses_of, game_of, orders_row
 from pbmbot.store.tables import Asking, Game, Matter, Player, Question, StoredMail
 
 _ABOUT_A_WHOLE_MAIL = (Asking.PROOF, Asking.WHICH_SEAT, Asking.FORWARDS, Asking.OTHER_ADDRESS)
@@ -84,7 +84,8 @@ def _take_orders(arrival: Arrival, game: Game, player: Player, question: Questio
     guesses = {int(number): guess for number, guess in question.orders.items()}
     stamp = stamp_of(desk.db.get_one(StoredMail, question.mail_id))
     if round == game.round and not game.frozen:
-        mail = receipt(desk, game, player, enter(desk, game, player, Reading(guesses), stamp))
+        reading = Reading(guesses, provisional=orders_row(desk.db, player, round).provisional)
+        mail = receipt(desk, game, player, enter(desk, game, player, reading, stamp))
     elif game.round and round > game.round and round not in game.undone:
         file(desk, player, round, guesses, stamp)
         mail = kept_ahead(game, player, round, guesses)

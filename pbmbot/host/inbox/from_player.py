@@ -90,7 +90,9 @@ def _for_each_seat(arrival: Arrival, parts: Sequence[Part]) -> Iterator["_SeatsM
     # A YES to LEAVE can take a seat away.
     seats = {seat.id: seat for seat in sender.seats if seat in arrival.desk.db}
     for part in (part for part in parts if part.seat in seats):
-        player, reading, candidates = seats[part.seat], part.reading, part.candidates
+        player, candidates = seats[part.seat], part.candidates
+        settled = arrival.said.settled if player is sender.player else {}
+        reading = _without_echoes(part.reading, settled)
         game = game_of(arrival.desk.db, player)
         if reading.checks:
             call = Call(BY_NAME["CHECK"], {"words": " ".join(reading.checks)}, "CHECK")
@@ -112,6 +114,17 @@ def _for_each_seat(arrival: Arrival, parts: Sequence[Part]) -> Iterator["_SeatsM
         as_gm = when is not None and sender.gm_proven and not sender.player
         proven = part.certain and sender.owns_address and not as_gm
         yield _SeatsMail(arrival, game, player, reading, candidates, when, part.certain, proven)
+
+
+def _without_echoes(reading: Reading, settled: Shown) -> Reading:
+    """“No, BOGGY was a joke” does not give BOGGY again, as “No, BOGGY was for 1” does."""
+    likely = {
+        n: word
+        for n, word in reading.likely.items()
+        if word not in settled.values()
+        or (settled.get(n) != word and str(n) in reading.sentences[n])
+    }
+    return replace(reading, likely=likely)
 
 
 def _ask_for_proof(arrival: Arrival, kind: Asking, mails: Sequence["_SeatsMail"]) -> None:
@@ -187,7 +200,7 @@ class _SeatsMail:
             return
         when = self.in_time
         filing = orders.take(arrival, game, player, reading, when) if when else Filing()
-        if reading.provisional and self.proven and game.round and not reading.guesses:
+        if reading.provisional and self.proven and game.round and not filing.taken:
             hold_back(arrival.desk, game, player)
         self._pass_on_troubles()
         self.pass_on_notes()
@@ -248,6 +261,14 @@ class _SeatsMail:
             text = quoted(notes, LONGEST_NOTE)
             tell_gm(arrival.desk, Matter.NOTE, text, self.game, self.player, proven=self.proven)
 
+    @property
+    def _replaces_the_question(self) -> bool:
+        """It gives a guess for each target that an open question may be about."""
+        question = self.arrival.sender.open_question
+        live = self.arrival.desk.state(self.game).live[self.player.name]
+        about = map(int, question.orders) if question and question.orders else live
+        return bool(self.reading.guesses) and self.reading.guesses.keys() >= set(about)
+
     def _how_things_stand(self, filing: Filing, answers: Sequence[Section]) -> Mail:
         game, player, tried = self.game, self.player, self.reading.guesses or self.reading.doubts
         passed_on = ["Your note has gone to the GM."] if self.reading.notes else []
@@ -280,7 +301,7 @@ class _SeatsMail:
             kind, topic = "receipt", "no orders found"
             lead = "No orders were taken from your mail, so what is on file has not changed."
         filing.remarks += passed_on
-        filing.cautions += [] if self.reading.guesses else self.arrival.unanswered
+        filing.cautions += [] if self._replaces_the_question else self.arrival.unanswered
         return receipt(
             self.arrival.desk,
             game,

@@ -1,8 +1,8 @@
 """A mail's commands, read once, and what is left of its letter without them."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from sqlmodel import col, select
 
@@ -18,15 +18,16 @@ from pbmbot.host.play.filing import Shown, likely_among
 from pbmbot.lines import Label, Letter, Line
 from pbmbot.mail.incoming import Incoming
 from pbmbot.replies import ours
-from pbmbot.replies.assent import answers_one_by_one, leading_answer
 from pbmbot.replies.commands import Candidate, Names, is_a_guess, read_commands, without
 from pbmbot.replies.forwards import Forward, split_off
 from pbmbot.replies.manners import Manners
+from pbmbot.replies.verdicts import verdicts_in
 from pbmbot.store.queries import folded, game_named, game_of, text_of
-from pbmbot.store.tables import Asking, Nickname, Outgoing, Player
+from pbmbot.store.tables import Asking, Nickname, Outgoing, Player, Question
 
 _MAY_ASK = ("receipt", "status", "reminder", "grace", "question")
 """The kinds of mail that may ask a player for a YES."""
+_LINES_OF_AN_ANSWER = 30
 
 
 @dataclass(frozen=True)
@@ -82,20 +83,15 @@ def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
     in_reply = sender.answered or sender.question or shown_as_likely(mail.text)
     if len(answers) == 1 and not in_reply and (last := _last_to_ask(desk, sender)):
         shown = _still_open(desk, sender, last, text_of(desk.db, last))
-    if len(answers) == 1 and (sender.open_question or shown):
-        found, answer = [c for c in found if c.name not in answers], answers.pop()
-    elif not answers and (question := sender.open_question):
-        # What cannot be taken back needs a plain YES.
-        if question.kind not in (Asking.LEAVE, Asking.PROCESS) and (
-            question.player_id or not sender.gm
-        ):
-            answer, rest, _ = _answer_in_talk(rest, {})
-    elif not answers and shown:
-        answer, rest, shown = _answer_in_talk(rest, shown)
+    if len(answers) < 2 and ((question := sender.open_question) or shown):
+        given, found = min(answers, default=None), [c for c in found if c.name not in answers]
+        heard, unheard, about = _answer_in(rest, shown, given)
+        if given or not question or (heard == "YES" and _may_run_on(question, sender)):
+            answer, rest, shown = heard, unheard, about
     if answer == "NO" and len(shown) > 1:
         # A NO with a new guess takes back only the guess that it replaces.
-        replaced = read_orders(rest, Context(MOST_TARGETS)).guesses
-        shown = {n: word for n, word in shown.items() if n in replaced} or shown
+        new = read_orders(rest, Context(MOST_TARGETS)).guesses
+        shown = {n: word for n, word in shown.items() if new.get(n, word) != word} or shown
     return Said(letter, found, answered, answer, forwards, rest, shown)
 
 
@@ -105,39 +101,28 @@ def _has_text(candidate: Candidate) -> bool:
     )
 
 
-def _answer_in_talk(letter: Letter, shown: Shown) -> tuple[str | None, Letter, Shown]:
-    """A YES or NO that opens the letter and runs on, the letter without it, and what it is about.
+def _may_run_on(question: Question, sender: Sender) -> bool:
+    """What cannot be taken back needs a plain YES."""
+    final = question.kind in (Asking.LEAVE, Asking.PROCESS)
+    return not final and bool(question.player_id or not sender.gm)
 
-    To repeat the guesses that were shown is to say YES.
-    """
-    manners = Manners(letter.writer)
-    fresh = (n for n, x in enumerate(letter.lines) if x.label is Label.FRESH and x.text)
-    at = next((n for n in fresh if not manners.is_polite(letter.lines[n].text)), None)
-    if at is None:
+
+def _answer_in(letter: Letter, shown: Shown, given: str | None) -> tuple[str | None, Letter, Shown]:
+    """The letter's YES or NO, the letter without it, and the guesses that it is about."""
+    manners, lines = Manners(letter.writer), list(letter.lines)
+    fresh = (n for n, line in enumerate(lines) if line.label is Label.FRESH and line.text)
+    places = [n for n in islice(fresh, _LINES_OF_AN_ANSWER) if not manners.is_polite(lines[n].text)]
+    said = verdicts_in([lines[n].text for n in places], shown, given)
+    answer = min(said.each.values(), default=None) if shown else said.overall
+    if not answer:
         return None, letter, shown
-    text = letter.lines[at].text
-    words = re.findall(r"\w+", text.upper())
-    if each := answers_one_by_one(text, shown):
-        answer = min(each.values())
-        # Beside a NO, a YES to another guess is as good as that order.
-        text = ", ".join(f"{n} {shown[n]}" for n, said in sorted(each.items()) if said != answer)
-        shown = {n: shown[n] for n, said in each.items() if said == answer}
-    elif shown and sorted(words) == sorted(shown.values()):
-        answer, text = "YES", ""
-    elif (found := leading_answer(text)) and (shown or found[0] == "YES"):
-        answer, text = found[0], re.sub(r"(?i)^please\W*", "", found[1])
-        about = {n: word for n, word in shown.items() if word in words}
-        if answer == "NO":
-            context = Context(MOST_TARGETS, mend=next(iter(about or shown)))
-            meant = read_orders(Letter((Line(text),)), context).guesses
-            text = "" if (meant or about) and meant.items() <= shown.items() else text
-            shown = about or shown
-        elif about and not re.search(r"(?i)\band\b|[.!] ", text):
-            text = ""
-    else:
-        return None, letter, shown
-    lines = (*letter.lines[:at], Line(text), *letter.lines[at + 1 :])
-    return answer, replace(letter, lines=lines), shown
+    # Beside a NO, a YES to another guess is as good as that order.
+    kept = [f"{n} {shown[n]}" for n in sorted(said.each) if said.each[n] != answer]
+    for place, text in zip(places, said.rest, strict=True):
+        if text != lines[place].text:
+            lines[place], kept = Line(". ".join(filter(None, [*kept, text]))), []
+    about = {n: shown[n] for n, verdict in said.each.items() if verdict == answer}
+    return answer, replace(letter, lines=tuple(lines)), about
 
 
 def names_at(desk: Desk) -> Names:

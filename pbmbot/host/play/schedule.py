@@ -29,7 +29,7 @@ from pbmbot.store.queries import (
     running_games,
     status,
 )
-from pbmbot.store.tables import Game, Handling, Matter, StoredMail
+from pbmbot.store.tables import Game, Handling, Matter, Outgoing, StoredMail
 from pbmbot.when import DAY, spell
 
 EARLY_AFTER = timedelta(hours=1)
@@ -216,7 +216,12 @@ def _early_closing(desk: Desk, game: Game) -> datetime | None:
     if any(seat.likely for seat in playing) or any(row.provisional for row in orders):
         return None
     last = max(seconds for row in orders for seconds, _ in row.stamps.values())
-    return max(datetime.fromtimestamp(last, UTC), game.opened or desk.now) + EARLY_AFTER
+    # Orders may be completed by a YES or a NO, which leaves their stamps as they were.
+    receipts = select(func.max(Outgoing.created)).where(
+        Outgoing.game_id == game.id, Outgoing.kind == "receipt"
+    )
+    times = datetime.fromtimestamp(last, UTC), game.opened, desk.db.exec(receipts).one()
+    return max(filter(None, times)) + EARLY_AFTER
 
 
 def _remind(desk: Desk, game: Game, playing: list[holds.Readiness]) -> None:

@@ -288,3 +288,58 @@ def test_each_likely_guess_may_have_its_own_answer(game, reply, on_file, still_a
 def test_where_a_missing_guess_holds_the_round_the_receipt_promises_nothing(club):
     club.start(missing="hold")
     assert "BOGGY will be left for the GM" in club.order(ANN, PROSE).text
+
+
+@pytest.mark.parametrize(
+    ("reply", "on_file"),
+    [
+        ("No, keep slate", {1: "SLATE", 2: "VIVID"}),
+        ("1 yes\n2 no", {1: "SLATE", 2: "VIVID"}),
+        ("Wrong", {2: "VIVID"}),
+        ("No, stick with what I had", {2: "VIVID"}),
+        ("No, for 2 I only went for boggy as a joke", {2: "VIVID"}),
+    ],
+)
+def test_a_refusal_leaves_nothing_to_ask_and_is_no_guess(game, reply, on_file):
+    game.order(ANN, "2 vivid")
+    game.order(ANN, FIRST)
+    receipt = only(game.reply(game.order(ANN, PROSE), reply))
+    assert game.on_file("Ann") == on_file and "I read this as 2" not in receipt.text
+
+
+def test_a_yes_that_is_taken_back_below_replaces_nothing(game):
+    game.order(ANN, "1 crane\n2 vivid")
+    game.reply(game.order(ANN, PROSE), "Yes\n\nActually no, sorry.")
+    assert game.on_file("Ann")[2] == "VIVID"
+
+
+@pytest.mark.parametrize("answer", ["YES", "NO"])
+def test_an_early_round_waits_its_hour_after_an_answer(club, answer):
+    club.start(early="yes")
+    club.order(BOB, "1 toast\n2 mummy")
+    club.order(ANN, "1 crane\n2 vivid")
+    receipt = club.order(ANN, PROSE)
+    club.wait(2 * HOUR)
+    club.reply(receipt, answer)
+    club.wait(HOUR - MINUTE)
+    assert club.status()["round"] == 1
+    club.wait(2 * MINUTE)
+    assert club.status()["round"] == 2
+
+
+def test_a_request_to_wait_outlasts_the_question_about_its_guesses(club):
+    club.start(early="yes")
+    club.order(BOB, "1 toast\n2 mummy")
+    club.order(ANN, "1 crane\n2 vivid")
+    question = club.order(ANN, "slate\nboggy\n\nDon't process these yet.")
+    club.reply(question, "YES")
+    club.wait(3 * HOUR)
+    assert club.status()["round"] == 1 and club.on_file("Ann") == {1: "SLATE", 2: "BOGGY"}
+
+
+@pytest.mark.parametrize(("reply", "waits"), [("2 foggy", True), ("1 crane\n2 foggy", False)])
+def test_a_reply_that_mends_part_of_an_unproven_mail_is_told_that_the_rest_waits(
+    game, reply, waits
+):
+    question = only(game.send(ANN, f"1 crane\n\n{PROSE}"))
+    assert ("The question still waits" in only(game.reply(question, reply)).text) == waits
