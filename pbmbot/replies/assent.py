@@ -2,6 +2,8 @@
 
 import re
 
+YES = "yes+|yep|yeah?|yup|aye"
+NO = "no|nope|nah"
 _POLITE = (
     r"(?:[\s,.!;:)–—-]+(?:(?:please|thanks?(?: you)?|many thanks|cheers|sorry)(?-i:,? [A-Z][a-z]+)?"
     r"|indeed|of course|spot on|exactly|perfect|both|all good|(?:that['’]s )?what i meant|do"
@@ -13,13 +15,14 @@ _POLITE = (
 )
 _OPENING = (
     r"(?:(?:hi|hello|dear|oh|ah|ok|sorry|thanks)(?-i: [A-Z][a-z]+(?=[,.!]))??\W+)?\W?"
-    r"(?:(?P<YES>yes|yep|yeah|yup|y|confirm(?:ed)?"
-    r"|i confirm|that(?:['’]s| is) (?:right|correct)|correct|spot on)|(?P<NO>no|nope))"
+    rf"(?:(?P<YES>(?P<outright>{YES})|y|confirm(?:ed)?"
+    rf"|i confirm|that(?:['’]s| is) (?:right|correct)|correct|spot on)|(?P<NO>{NO}))"
 )
 _PLAIN = re.compile(_OPENING + _POLITE, re.IGNORECASE)
 _LEADING = re.compile(
     _OPENING + r"(?:\s?[,.!;:]+\s*|\s[–—-]+\s*"
-    r"|\s(?=(?:i|that|it|they|those|these|please|thanks|sorry|not)\b))(?P<rest>.*)",
+    r"|\s(?(outright)(?!(?:to|on|for)\b)"
+    r"|(?=(?:i|that|it|they|those|these|please|thanks|sorry|not)\b)))(?P<rest>.*)",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(

@@ -41,7 +41,7 @@ class Writer:
     member: int | None = None
     """Whom the GM says that it is from."""
     refused: int | None = None
-    """The target whose likely guess it says NO to, and that a bare word must be for."""
+    """The target whose likely guess it corrects, and that a bare word must be for."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from pbmbot.replies.commands import Candidate, Names, is_a_guess, read_commands,
 from pbmbot.replies.forwards import Forward, split_off
 from pbmbot.replies.manners import Manners
 from pbmbot.replies.verdicts import verdicts_in
+from pbmbot.replies.vocabulary import TOKEN, resembles
 from pbmbot.store.queries import folded, game_named, game_of, text_of
 from pbmbot.store.tables import Asking, Nickname, Outgoing, Player, Question
 
@@ -54,8 +55,14 @@ class Said:
 
     @property
     def refused(self) -> int | None:
-        """The one target that it says NO about, as in “No, I meant crane”."""
-        return next(iter(self.shown)) if self.answer == "NO" and len(self.shown) == 1 else None
+        """The one likely guess that it corrects: “No, I meant crane”, or “Should be CREAK”."""
+        if not self.shown:
+            return None
+        words = TOKEN.findall(" ".join(self.rest.fresh[:_LINES_OF_AN_ANSWER])[:2000])
+        fives = [word for word in words if len(word) == 5]
+        like = [n for n, shown in self.shown.items() if any(resembles(w, shown) for w in fives)]
+        about = [*self.shown] if self.answer == "NO" and not like else like
+        return about[0] if len(about) == 1 and self.answer != "YES" else None
 
 
 def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:

@@ -343,3 +343,9 @@ def test_a_reply_that_mends_part_of_an_unproven_mail_is_told_that_the_rest_waits
 ):
     question = only(game.send(ANN, f"1 crane\n\n{PROSE}"))
     assert ("The question still waits" in only(game.reply(question, reply)).text) == waits
+
+
+def test_a_bare_word_like_the_guess_that_was_shown_is_not_for_the_empty_target(game):
+    question = only(game.reply(game.order(ANN, PROSE), "Sorry, I meant foggy"))
+    game.reply(question, "YES")
+    assert game.on_file("Ann") == {2: "FOGGY"}
