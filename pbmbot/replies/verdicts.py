@@ -2,32 +2,32 @@
 
 A clause is *plain* if it has only the guesses' names, words of verdict and fillers, as in “2 is
 wrong”. In talk a clause may be plain by chance, so one *counts* only if it opens a sentence,
-follows one that counts, or has an outright “no”.
+follows one that counts, or has an outright yes or no.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, takewhile
 
 from pbmbot.replies.assent import NO, YES, leading_answer
 from pbmbot.replies.shapes import awaits_a_word, ends_a_sentence, is_entries
 
 _AGREES = set(
     "yes right correct fine good perfect perfectly grand exactly absolutely indeed agreed "
-    "definitely confirm confirmed".split()
+    "definitely precisely confirm confirmed approved agree happy".split()
 )
-_PICKS = {"keep", "only", "just", "meant", "use", "ok", "okay"}
+_PICKS = {"keep", "only", "just", "meant", "use", "want", "stick", "ok", "okay"}
 """These agree only with a guess that they name."""
 _DISAGREES = set(
     "no not n't wrong incorrect mistake neither except cancel withdraw scratch scrap undo drop "
-    "ignore remove delete".split()
+    "ignore remove delete forget retract disregard strike none".split()
 )
 _FILLERS = set(
-    "word words number guess guesses is are was were 's 're to for on and but a the i me my you it "
+    "word words number guess guesses is are was were 's 're 'll to for on and but a the i me my you it "
     "that thats this they them those these both all of as by one have has read got looks sounds "
     "seems way quite please pls thanks thank many ta cheers sorry actually wait oh ah ha lol oops "
-    "there ok okay well then mate dear x".split()
+    "there ok okay well then mate dear x hmm haha omg whoops so with kindly everything".split()
 )
 _IDIOMS = {
     YES: "yes",
@@ -37,10 +37,11 @@ _IDIOMS = {
     r"take (?:it|th\w+)(?: one)? (?:back|off|out)|(?:just )?(?:keep|leave|stick (?:with|to)) "
     r"(?:(?:it )?as it was|what (?:i|you) had|(?:the|my) (?:old|original|earlier|previous)"
     r"(?: \w+)?)": "no",
+    r"(?:all|those) (?:two|three)": "all",
     r"no (?:problem|worries)|on second thoughts?": "",
 }
 _PLACES = ("first", "second", "third")
-_WORD = re.compile(r"n't|'s|'re|\w+?(?=n't)|\w+")
+_WORD = re.compile(r"n't|'s|'re|'ll|\w+?(?=n't)|\w+")
 _CLAUSE = re.compile(r"\S.*?(?:[,.;:!?]+|\s[–—-]|(?=\s(?:and|but|except)\b)|$)\s*", re.IGNORECASE)
 _LONGEST = 1000
 
@@ -74,7 +75,7 @@ def verdicts_in(lines: Sequence[str], asked: Mapping[int, str], given: str | Non
         for line, text in zip(lines, texts, strict=True)
     ]
     said = [clause for own in clauses for clause in own]
-    overall = _overall(said, given, asked)
+    overall = _overall(clauses, given, asked)
     each = {
         number: verdict
         for clause in said
@@ -96,16 +97,21 @@ def verdicts_in(lines: Sequence[str], asked: Mapping[int, str], given: str | Non
     return Verdicts(overall, each, rest)
 
 
-def _overall(said: list[_Clause], given: str | None, asked: Mapping[int, str]) -> str | None:
+def _overall(lines: list[list[_Clause]], given: str | None, asked: Mapping[int, str]) -> str | None:
     """None if the reply contradicts itself, as “Yes... actually no” does."""
+    said = [clause for own in lines for clause in own]
     unnamed = {clause.verdict for clause in said if clause.counts and not clause.names}
     if given:
         return None if given == "YES" and "NO" in unnamed else given
     words = _WORD.findall(" ".join(clause.text for clause in said).upper())
     if words and sorted(words) == sorted(asked.values()):
         return "YES"
-    first = next((clause for clause in said if clause.verdict or not clause.plain), None)
-    if not (first and first.plain) or first.names or {"YES", "NO"} <= unnamed:
+    # After talk, only an outright yes or no is an answer, and not one to the writer's own question.
+    unasked = list(takewhile(lambda clause: "?" not in clause.text, chain(*lines[:1])))
+    opening = (clause for clause in takewhile(lambda c: c.plain, said) if clause.verdict)
+    outright = (c for c in unasked if c.plain and {"yes", "no"} & {*_words(c.text)})
+    first = next(chain(opening, outright), None)
+    if not first or first.names or {"YES", "NO"} <= unnamed:
         return None
     # “Right, here are my orders” is no YES, nor “Good. I didn't mean it.”
     after = said[said.index(first) + 1 :]
@@ -138,7 +144,7 @@ def _clauses(text: str, asked: Mapping[int, str]) -> Iterator[_Clause]:
         moves = by_number and by_word and by_number != by_word
         plain = words <= names | agrees | _DISAGREES | _FILLERS and not (moves or "?" in piece)
         verdict = "NO" if words & _DISAGREES else "YES" if words & agrees else None
-        counts = plain and (opens or "no" in words)
+        counts = plain and (opens or not words.isdisjoint(("yes", "no")))
         yield _Clause(piece, frozenset(by_word | by_number), verdict, plain, counts)
         opens = counts or ends_a_sentence(piece.strip())
 

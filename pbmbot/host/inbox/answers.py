@@ -71,11 +71,12 @@ def _settle(arrival: Arrival, answer: str) -> None:
 
 def _settle_likely(arrival: Arrival) -> None:
     """The receipt is left to `from_player`, so that it shows the mail's other orders too."""
-    desk, player, shown = arrival.desk, arrival.sender.player, arrival.said.shown
+    desk, player, said = arrival.desk, arrival.sender.player, arrival.said
     assert player is not None
-    settle = confirm if arrival.said.answer == "YES" else take_back
-    settle(desk, game_of(desk.db, player), player, shown)
-    arrival.outcomes.append(f"{arrival.said.answer} to {counted(len(shown), 'likely order')}")
+    for answer, settle, shown in ("YES", confirm, said.confirmed), ("NO", take_back, said.refused):
+        if shown:
+            settle(desk, game_of(desk.db, player), player, shown)
+            arrival.outcomes.append(f"{answer} to {counted(len(shown), 'likely order')}")
 
 
 def _take_orders(arrival: Arrival, game: Game, player: Player, question: Question) -> None:

@@ -40,7 +40,7 @@ def read(arrival: Arrival) -> Step | None:
         arrival.game_meant(),
         sender.answered,
         said.answered,
-        refused=said.refused,
+        corrected=said.corrected,
     )
     parts = read_parts(arrival.desk, writer, letter, own)
     if game and not any(part.reading.guesses for part in parts):
@@ -283,11 +283,13 @@ class _SeatsMail:
             )
 
         talk = bool(passed_on) and not (tried or self.candidates or self.settled)
-        if self.settled and self.arrival.said.answer == "YES":
-            filing.taken = {*filing.taken, *self.settled}
+        said = self.arrival.said
+        refused = self.settled.items() - said.confirmed.items()
+        filing.taken = {*filing.taken, *(self.settled.keys() - said.refused.keys())}
+        if self.settled and not refused:
             kind, topic = "receipt", "orders confirmed"
             lead = "Thank you. Your orders are confirmed."
-        elif gone := sorted(self.settled.items() - self.reading.guesses.items()):
+        elif gone := sorted(refused - self.reading.guesses.items()):
             kind, topic = "receipt", "orders received" if filing.taken else "guesses taken back"
             lead = f"You said no, so {guesses_in_words(gone)} will not count."
         elif talk:

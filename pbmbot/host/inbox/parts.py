@@ -40,7 +40,7 @@ class Writer:
     answered_text: str = ""
     member: int | None = None
     """Whom the GM says that it is from."""
-    refused: int | None = None
+    corrected: int | None = None
     """The target whose likely guess it corrects, and that a bare word must be for."""
 
 
@@ -81,7 +81,7 @@ def context_for(desk: Desk, player: Player, writer: Writer | None = None) -> Con
         targets=len(state.targets),
         live=state.live[player.name],
         lexicon=state.lexicon,
-        mend=(writer.refused or answered.mend) if writer and answered and own else None,
+        mend=(writer.corrected or answered.mend) if writer and answered and own else None,
         on_file=guesses_of(desk.db, player, state.round),
         writer=player.name,
         answered=writer.answered_text if writer else "",

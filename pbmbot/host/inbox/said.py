@@ -15,7 +15,7 @@ from pbmbot.host.inbox.senders import Sender
 from pbmbot.host.keys import letter_without_keys
 from pbmbot.host.letters.receipts import shown_as_likely
 from pbmbot.host.play.filing import Shown, likely_among
-from pbmbot.lines import Label, Letter, Line
+from pbmbot.lines import Label, Letter
 from pbmbot.mail.incoming import Incoming
 from pbmbot.replies import ours
 from pbmbot.replies.commands import Candidate, Names, is_a_guess, read_commands, without
@@ -40,29 +40,21 @@ class Said:
     answered: str = ""
     """The text of our mail that it answers."""
     answer: str | None = None
-    """YES or NO, if it says that to an open question or to `shown`. It is no candidate."""
+    """YES or NO, to an open question or a likely guess. With both, NO. It is no candidate."""
     forwards: Sequence[Forward] = ()
     """The mails that a GM has forwarded inline."""
     rest: Letter = field(default_factory=Letter)
     """The letter without its commands: all that the reader of orders may see."""
-    shown: Shown = field(default_factory=dict)
-    """The likely guesses that the mail being answered asked about, and that are still open."""
+    confirmed: Shown = field(default_factory=dict)
+    """The likely guesses that it says YES to."""
+    refused: Shown = field(default_factory=dict)
+    """Those that it says NO to."""
+    corrected: int | None = None
+    """The target of the one that it corrects: “No, I meant crane”, or “Should be CREAK”."""
 
     @property
     def settled(self) -> Shown:
-        """The likely guesses that it says YES or NO to."""
-        return self.shown if self.answer else {}
-
-    @property
-    def refused(self) -> int | None:
-        """The one likely guess that it corrects: “No, I meant crane”, or “Should be CREAK”."""
-        if not self.shown:
-            return None
-        words = TOKEN.findall(" ".join(self.rest.fresh[:_LINES_OF_AN_ANSWER])[:2000])
-        fives = [word for word in words if len(word) == 5]
-        like = [n for n, shown in self.shown.items() if any(resembles(w, shown) for w in fives)]
-        about = [*self.shown] if self.answer == "NO" and not like else like
-        return about[0] if len(about) == 1 and self.answer != "YES" else None
+        return {**self.confirmed, **self.refused}
 
 
 def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
@@ -86,20 +78,20 @@ def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
     rest = without(letter, [c for c in found if c not in refused or _has_text(c)])
 
     answers = {c.name for c in found} & {"YES", "NO"}
-    shown, answer = _still_open(desk, sender, sender.answered, answered or mail.text), None
+    shown = _still_open(desk, sender, sender.answered, answered or mail.text)
     in_reply = sender.answered or sender.question or shown_as_likely(mail.text)
     if len(answers) == 1 and not in_reply and (last := _last_to_ask(desk, sender)):
         shown = _still_open(desk, sender, last, text_of(desk.db, last))
-    if len(answers) < 2 and ((question := sender.open_question) or shown):
-        given, found = min(answers, default=None), [c for c in found if c.name not in answers]
-        heard, unheard, about = _answer_in(rest, shown, given)
-        if given or not question or (heard == "YES" and _may_run_on(question, sender)):
-            answer, rest, shown = heard, unheard, about
-    if answer == "NO" and len(shown) > 1:
-        # A NO with a new guess takes back only the guess that it replaces.
-        new = read_orders(rest, Context(MOST_TARGETS)).guesses
-        shown = {n: word for n, word in shown.items() if new.get(n, word) != word} or shown
-    return Said(letter, found, answered, answer, forwards, rest, shown)
+    question, said = sender.open_question, Said(letter, found, answered, None, forwards, rest)
+    if len(answers) == 2 or not (question or shown):
+        return said
+    given = min(answers, default=None)
+    heard = _with_answer(
+        replace(said, candidates=[c for c in found if c.name not in answers]), shown, given
+    )
+    if given or not question or (heard.answer == "YES" and _may_run_on(question, sender)):
+        return heard
+    return said
 
 
 def _has_text(candidate: Candidate) -> bool:
@@ -114,22 +106,31 @@ def _may_run_on(question: Question, sender: Sender) -> bool:
     return not final and bool(question.player_id or not sender.gm)
 
 
-def _answer_in(letter: Letter, shown: Shown, given: str | None) -> tuple[str | None, Letter, Shown]:
-    """The letter's YES or NO, the letter without it, and the guesses that it is about."""
-    manners, lines = Manners(letter.writer), list(letter.lines)
+def _with_answer(said: Said, shown: Shown, given: str | None) -> Said:
+    """Takes out of `rest` what it says to a question, or of the likely guesses that were shown."""
+    manners, lines = Manners(said.rest.writer), list(said.rest.lines)
     fresh = (n for n, line in enumerate(lines) if line.label is Label.FRESH and line.text)
     places = [n for n in islice(fresh, _LINES_OF_AN_ANSWER) if not manners.is_polite(lines[n].text)]
-    said = verdicts_in([lines[n].text for n in places], shown, given)
-    answer = min(said.each.values(), default=None) if shown else said.overall
-    if not answer:
-        return None, letter, shown
-    # Beside a NO, a YES to another guess is as good as that order.
-    kept = [f"{n} {shown[n]}" for n in sorted(said.each) if said.each[n] != answer]
-    for place, text in zip(places, said.rest, strict=True):
-        if text != lines[place].text:
-            lines[place], kept = Line(". ".join(filter(None, [*kept, text]))), []
-    about = {n: shown[n] for n, verdict in said.each.items() if verdict == answer}
-    return answer, replace(letter, lines=tuple(lines)), about
+    verdicts = verdicts_in([lines[n].text for n in places], shown, given)
+    if answer := min(verdicts.each.values(), default=None) if shown else verdicts.overall:
+        for place, text in zip(places, verdicts.rest, strict=True):
+            lines[place] = lines[place]._replace(text=text)
+    rest = replace(said.rest, lines=tuple(lines))
+    confirmed, refused = (
+        {n: word for n, word in shown.items() if verdicts.each.get(n) == verdict}
+        for verdict in ("YES", "NO")
+    )
+    if len(refused) > 1:
+        # A NO with a new guess takes back only the guess that it replaces.
+        new = read_orders(rest, Context(MOST_TARGETS)).guesses
+        refused = {n: word for n, word in refused.items() if new.get(n, word) != word} or refused
+    fives = [word for word in TOKEN.findall(" ".join(verdicts.rest)[:2000]) if len(word) == 5]
+    like = [n for n in shown.keys() - confirmed if any(resembles(w, shown[n]) for w in fives)]
+    about = like or [*refused]
+    corrected = about[0] if len(about) == 1 else None
+    return replace(
+        said, answer=answer, rest=rest, confirmed=confirmed, refused=refused, corrected=corrected
+    )
 
 
 def names_at(desk: Desk) -> Names:

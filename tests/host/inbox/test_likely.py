@@ -295,6 +295,7 @@ def test_where_a_missing_guess_holds_the_round_the_receipt_promises_nothing(club
     [
         ("No, keep slate", {1: "SLATE", 2: "VIVID"}),
         ("1 yes\n2 no", {1: "SLATE", 2: "VIVID"}),
+        ("Slate is OK. Word 2 is wrong, it should be VIVID.", {1: "SLATE", 2: "VIVID"}),
         ("Wrong", {2: "VIVID"}),
         ("No, stick with what I had", {2: "VIVID"}),
         ("No, for 2 I only went for boggy as a joke", {2: "VIVID"}),
