@@ -2,19 +2,23 @@
 
     python -m scripts.reader.train
 
-It needs PyTorch, a core for each network, 15 GB of memory, and about 70 minutes. It learns from the
-mail in mail/ and in tests/reader/batches/, and from mail that composed.py makes up.
+It learns from the mail in mail/ and in tests/reader/batches/, and from mail that composed.py makes
+up. It needs PyTorch, a core for each network, and about an hour. It keeps its work in build/reader/
+until it is done, so a run that is cut off goes on from there; delete that folder to start afresh.
 """
 
 import gc
 import multiprocessing
 import os
+import pickle
 import random
+import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,9 +29,9 @@ from scripts.reader.model import Batch, Network
 from tests.support.batches import BATCHES, load
 
 MAIL = Path(__file__).with_name("mail")
-NETWORKS = 4
-AT_A_TIME = 2
-ROUNDS = 30
+WORK = Path("build/reader")
+NETWORKS = 2
+ROUNDS = 40
 VARIATIONS = 10
 """Of the whole mail. A round of training goes through one."""
 COMPOSED = 3000
@@ -56,6 +60,7 @@ class Batcher:
         self.places = {trait: at for at, trait in enumerate(self.traits)}
         fives = {t[:3] for one in examples for t in one.seen.traits if t[3] == "<word 5 True>"}
         self.fives = self.placed(sorted(five for five in fives if five[0] in self.places))
+        self.ties = examples[0].seen.ties.shape[-1]
         self.rarity = np.array([0.04 + 4 / (10 + counts[trait]) for trait in self.traits])
 
     def placed(self, traits: list[tuple[str, ...]]) -> np.ndarray:
@@ -112,15 +117,32 @@ class Batcher:
         )
 
 
-def train(number: int, batcher: Batcher, variations: list[list[Example]]) -> network.Weights:
+def keep(name: str, value: Any) -> None:
+    (part := WORK / f"{name}.{os.getpid()}").write_bytes(pickle.dumps(value))
+    part.replace(WORK / name)
+
+
+def kept(name: str, make: Callable[[], Any]) -> Any:
+    if not (WORK / name).exists():
+        keep(name, make())
+    return pickle.loads((WORK / name).read_bytes())
+
+
+def train(number: int, batcher: Batcher, varier: Varier) -> network.Weights:
     torch.set_num_threads(1)
     torch.manual_seed(number)
-    learner = Network(len(batcher.traits), variations[0][0].seen.ties.shape[-1])
+    learner = Network(len(batcher.traits), batcher.ties)
     optimiser = torch.optim.AdamW(
         learner.parameters(), RATE, (0.9, 0.98), weight_decay=DECAY, fused=True
     )
-    for turn in range(ROUNDS):
-        examples = variations[(turn + number) % VARIATIONS]
+    saved = f"network {number}"
+    first, *states = kept(saved, lambda: (0, learner.state_dict(), optimiser.state_dict()))
+    learner.load_state_dict(states[0])
+    optimiser.load_state_dict(states[1])
+    for turn in range(first, ROUNDS):
+        # The networks start far apart, so that each makes its own share of the variations.
+        seed = (turn + number * VARIATIONS // NETWORKS) % VARIATIONS
+        examples = kept(f"variation {seed}", partial(batcher.variation, varier, seed))
         batches, total = list(batcher.batches(examples, number * ROUNDS + turn)), 0.0
         for step, batch in enumerate(batches):
             done = (turn + step / len(batches)) / ROUNDS
@@ -131,6 +153,7 @@ def train(number: int, batcher: Batcher, variations: list[list[Example]]) -> net
             torch.nn.utils.clip_grad_norm_(learner.parameters(), 1)
             optimiser.step()
             total += loss.item()
+        keep(saved, (turn + 1, learner.state_dict(), optimiser.state_dict()))
         print(f"Network {number}, round {turn + 1}: loss {total / len(examples):.3f}", flush=True)
     return {
         f"{number} {name}": (np.round(value.numpy() / STEP) * STEP).astype(np.float16)
@@ -144,13 +167,13 @@ def main() -> None:
     gc.set_threshold(200_000)
     paths = [*sorted(BATCHES.glob("*.txt")), *sorted(MAIL.glob("*.json"))]
     varier = Varier([mail for path in paths for mail in load(path)])
-    batcher = Batcher(list(varier.examples(0, COMPOSED // 5)))
-    with multiprocessing.Pool(AT_A_TIME) as pool:
-        variations = pool.map(partial(batcher.variation, varier), range(VARIATIONS))
-        learn = partial(train, batcher=batcher, variations=variations)
-        learnt = pool.map(learn, range(NETWORKS), chunksize=NETWORKS // AT_A_TIME)
+    WORK.mkdir(parents=True, exist_ok=True)
+    batcher = kept("traits", lambda: Batcher(list(varier.examples(0, COMPOSED // 5))))
+    with multiprocessing.Pool(NETWORKS) as pool:
+        learnt = pool.map(partial(train, batcher=batcher, varier=varier), range(NETWORKS))
     weights = {name: value for one in learnt for name, value in one.items()}
     np.savez_compressed(network.FILE, traits=batcher.traits, **weights)
+    shutil.rmtree(WORK)
 
 
 if __name__ == "__main__":
