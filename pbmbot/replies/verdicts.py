@@ -27,7 +27,8 @@ _FILLERS = set(
     "word words number guess guesses is are was were 's 're 'll to for on and but a the i me my "
     "you it that thats this they them those these both all of as by one have has read got looks "
     "sounds seems way quite please pls thanks thank many ta cheers sorry actually wait oh ah ha "
-    "lol oops there ok okay well then mate dear x hmm haha omg whoops so with kindly everything".split()
+    "lol oops there ok okay well then mate dear x hmm haha omg whoops so with kindly "
+    "everything".split()
 )
 _IDIOMS = {
     YES: "yes",
