@@ -88,6 +88,8 @@ BOTH = "1 PESTO 2 MIRTH"
         ("1 pesto\n2 mirth\nMake that one house", BOTH, "1 PESTO 2 mirth"),
         ("1 pesto\n2 mirth\nChange 1", BOTH, "1 pesto 2 MIRTH"),
         ("1 pesto\n3rd: prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
+        ("1 pesto\n2 mirth\nAre these allowed?", BOTH, "1 pesto 2 mirth"),
+        ("1 pesto\n2 mirth\nIs crane allowed?", BOTH, BOTH),
     ],
 )  # fmt: skip
 def test_a_guess_is_sure_only_in_a_plain_shape_with_no_rival(text, odds, expected):
@@ -133,6 +135,7 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("1 pesto\n2. the usual please", "1 PESTO", "1 PESTO ?2"),
         ("1 pesto\n2 elephants", "1 PESTO", "1 PESTO ?2"),
         ("1 pesto\n2 of us came by bus", "1 PESTO", "1 PESTO"),
+        ("1 same as word 3\n2 mirth", "2 MIRTH", "2 MIRTH ?1"),
         ("2. the usual please", "", ""),
         ("1 pesto\n9 crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?"),
         ("Bob's:\n1 pesto", "1 PESTO:0.8", "?"),

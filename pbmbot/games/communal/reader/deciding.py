@@ -127,11 +127,13 @@ class Decision:
             self.ask(Cause.UNCLEAR, [first], [target])
 
     def unsettled_by(self, sentence: Sentence) -> set[int]:
-        """Whatever the odds: the targets whose guesses it may put off or replace."""
+        """Whatever the odds: the targets whose guesses it may put off, replace or ask about."""
         tokens, chosen = sentence.tokens, {t: choice.word for t, choice in self.choices.items()}
         above = {target: word for target, word in chosen.items() if word.at < tokens[0].at}
         if _PUT_OFF.match(sentence.plain) and not above:
             return {*chosen}
+        if tokens[0].is_a_check and "w" not in self.text.tags[tokens[0].at :]:
+            return {*above}
         plain = sum(token.tag == "t" for token in tokens) < 3
         if _ORDER.match(sentence.plain) and plain and not {*chosen.values()} & {*tokens}:
             named = above.keys() & {token.number for token in tokens if token.text != "one"}
