@@ -110,7 +110,10 @@ def _with_answer(said: Said, shown: Shown, given: str | None) -> Said:
     """Takes out of `rest` what it says to a question, or of the likely guesses that were shown."""
     manners, lines = Manners(said.rest.writer), list(said.rest.lines)
     fresh = (n for n, line in enumerate(lines) if line.label is Label.FRESH and line.text)
-    places = [n for n in islice(fresh, _LINES_OF_AN_ANSWER) if not manners.is_polite(lines[n].text)]
+    opening = list(islice(fresh, _LINES_OF_AN_ANSWER))
+    places = [n for n in opening if not manners.is_polite(lines[n].text)]
+    if shown and not (places or given):  # “Perfect, thank you!” is a sign-off and an answer.
+        places = [n for n in opening if manners.closes(lines[n].text)][:1]
     verdicts = verdicts_in([lines[n].text for n in places], shown, given)
     if answer := min(verdicts.each.values(), default=None) if shown else verdicts.overall:
         for place, text in zip(places, verdicts.rest, strict=True):

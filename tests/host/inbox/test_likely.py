@@ -23,7 +23,9 @@ def test_it_fills_a_gap_is_shown_again_and_counts_at_the_deadline(game):
     assert counted(game) == {1: "CRANE", 2: "BOGGY"}
 
 
-@pytest.mark.parametrize("yes", ["YES", "Yes, thanks.\n\nAnn", "Hi Pat,\n\nyes that's right"])
+@pytest.mark.parametrize(
+    "yes", ["YES", "Yes, thanks.\n\nAnn", "Hi Pat,\n\nyes that's right", "Perfect, thank you!\nAnn"]
+)
 def test_it_replaces_a_sound_guess_only_on_yes(game, yes):
     game.order(ANN, "1 crane\n2 vivid")
     receipt = game.order(ANN, PROSE)
@@ -49,9 +51,10 @@ def test_no_takes_it_back_and_may_bring_the_right_word(game):
     assert game.on_file("Ann") == {1: "CRANE", 2: "FOGGY"}
 
 
-def test_our_own_question_quoted_back_confirms_nothing(game):
+@pytest.mark.parametrize("reply", ["Lovely weather here.", "Thanks\nAnn", "OK, thanks"])
+def test_our_own_question_quoted_back_confirms_nothing(game, reply):
     game.order(ANN, "1 crane\n2 vivid")
-    game.reply(game.order(ANN, PROSE), "Lovely weather here.")
+    game.reply(game.order(ANN, PROSE), reply)
     assert game.on_file("Ann")[2] == "VIVID"
 
 

@@ -54,10 +54,11 @@ def _ask_about_entries(body: Decision) -> None:
     entries, rows, wanting = body.lists.entries, body.text.rows, _wanting(body)
     fits = {entry.name.number for entry in entries if entry.word} == {*body.live}
     among = len(rows) == 1 or any(c.shape is Shape.NUMBERED for c in body.choices.values())
-    end = max((choice.word.at for choice in body.choices.values()), default=0)
+    places = sorted(choice.word.at for choice in body.choices.values()) or [0]
     for entry in (entry for entry in entries if entry.tokens[0] is rows[entry.name.row][0]):
         name, row = entry.name, entry.name.row
-        marked = entry.tokens[-1].tag in "-.)" or len(rows[row]) <= 3 or name.at < end
+        between = places[0] < name.at < places[-1]
+        marked = between or entry.tokens[-1].tag in "-.)" or len(rows[row]) <= 3
         if row.section is not Section.BODY or name.number in body.lists.empty:
             continue
         if name.number > body.text.context.targets and is_entries(row.text):

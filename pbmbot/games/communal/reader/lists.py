@@ -68,12 +68,13 @@ class Lists:
 
 
 def _is_empty(entry: Entry, mentions: int) -> bool:
-    """“3.” and “3. same” are. “3. same as word 1” is not, nor a blank that is spoken of."""
+    """“3.” and “3. same” are. Not so “3”, “3. same as word 1” or a blank that is spoken of."""
     name = entry.name
     rest = name.row.text[name.end :][:100]
     if NO_GUESS.match(rest):
         return not re.search(r"same (?:\w+ )?as (?!before|prev|sent|earlier)", rest, re.IGNORECASE)
-    return not entry.word and mentions < 2 and awaits_a_word(name.row.text.rstrip("? "))
+    blank = awaits_a_word(name.row.text.rstrip("? ")) and not name.row.text.isdigit()
+    return blank and not entry.word and mentions < 2
 
 
 def _as_item(before: Token, token: Token, after: Token) -> str:
