@@ -90,6 +90,15 @@ BOTH = "1 PESTO 2 MIRTH"
         ("1 pesto\n3rd: prawn", "1 PESTO 3 PRAWN", "1 PESTO"),
         ("1 pesto\n2 mirth\nAre these allowed?", BOTH, "1 pesto 2 mirth"),
         ("1 pesto\n2 mirth\nIs crane allowed?", BOTH, BOTH),
+        ("pesto for 1", "1 PESTO:0.92", "1 PESTO"),
+        ("pesto for 1, by the crane", "1 PESTO:0.92", "1 pesto"),
+        ("1 pesto, by the crane", "1 PESTO:0.92", "1 PESTO"),
+        ("pesto for 1 and mirth for 2", "1 PESTO:0.92 2 MIRTH", BOTH),
+        ("pesto at 1", "1 PESTO", "1 pesto"),
+        ("1 pesto\n3 prawn", "1 PESTO 3 PRAWN:0.92", "1 PESTO"),
+        ("Oh dear me, pesto, mirth", "2 MIRTH", "2 mirth"),
+        ("For word 1, replace brand by grand", "1 GRAND", "1 grand"),
+        ("For word 1, replace brand by grand", "1 GRAND:0.8", "?1"),
     ],
 )  # fmt: skip
 def test_a_guess_is_sure_only_in_a_plain_shape_with_no_rival(text, odds, expected):
@@ -147,7 +156,12 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("We had crane when 2 came", "2 CRANE:0.2", ""),
         ("I had hoped to get a crane when 2 came", "2 CRANE:0.02", "?2"),
         ("We saw a crane", "2 CRANE:0.2", ""),
-        ("We saw a crane", "2 CRANE:0.5", ""),
+        ("We saw a crane", "2 CRANE:0.4", "?2"),
+        ("We saw a house", "2 HOUSE:0.4", ""),
+        ("We saw a house", "2 HOUSE:0.6", "?2"),
+        ("So pesto for 1", "1 PESTO 2 PESTO:0.2", "1 PESTO"),
+        ("Holy round 3\n1. pesto", "1 PESTO:0.3", "?1"),
+        ("Holy round 3\n1. pesto", "1 PESTO:0.2", ""),
         ("1 pesto\nWe saw a crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?2"),
         ("So crane for 2", "", "?2"),
         ("Oh my, word 2 hmm CRANE, old chap", "", "?2"),
@@ -401,3 +415,60 @@ def test_a_reserve_does_not_contest_its_first_choice():
 def test_a_rounds_number_names_no_target():
     assert read_as("So much for 2", "", unclear={2: 0.2}) == "?2"
     assert read_as("So much for round 2", "", unclear={2: 0.2}) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "unclear", "expected"),
+    [
+        ("1 pesto\n2 mirth\n3 prawn", BOTH, 0, f"{BOTH} 3 prawn"),
+        ("pesto, mirth, prawn", BOTH, 0, "1 pesto 2 mirth 3 prawn"),
+        ("1 pesto\n2 mirth\n3 prawn", BOTH, 0.5, f"{BOTH} ?3"),
+        ("1 pesto\n2 mirth\n3 prawn soup", BOTH, 0, f"{BOTH} ?3"),
+        ("1 pesto\n2 mirth\n\nMenu:\n3 prawn", BOTH, 0, BOTH),
+        ("1 pesto\n2 mirth\n3 prawn", "1 PESTO", 0, "1 PESTO ?23"),
+    ],
+)
+def test_the_items_of_a_list_vouch_for_each_other(text, odds, unclear, expected):
+    assert read_as(text, odds, (1, 2, 3), unclear={3: unclear}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("QUEUE x 4", "", "1 queue 2 queue 3 queue 4 queue"),
+        ("1 pesto. And jiffy for the rest.", "1 PESTO", "1 PESTO 2 jiffy 3 jiffy 4 jiffy"),
+        ("I played jiffy for the rest", "", ""),
+        ("Jiffy and queue for the rest", "", ""),
+        ("Xyzzy, or XYZZY for the rest", "", ""),
+        ("1-3: mezzo", "1 MEZZO 3 MEZZO", "1 MEZZO 2 mezzo 3 MEZZO"),
+        ("Fluff for words two to four", "4 FLUFF", "2 fluff 3 fluff 4 fluff"),
+        ("Fluff, and go to four", "4 FLUFF", "4 FLUFF"),
+        ("1, 3: mezzo", "1 MEZZO 3 MEZZO", "1 MEZZO 3 MEZZO"),
+        ("3 mezzo\nI am away from 1 to 3", "3 MEZZO", "3 MEZZO"),
+        ("pesto 1 - 3 mezzo", "1 PESTO 3 MEZZO", "1 PESTO 3 MEZZO"),
+    ],
+)
+def test_one_word_may_be_for_several_targets(text, odds, expected):
+    assert read_as(text, odds, (1, 2, 3, 4)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "unclear", "expected"),
+    [
+        ("1 pesto\nThe other is MIRTH I suppose", "2 MIRTH:0.1", 0.9, "1 PESTO 2 mirth"),
+        ("1 pesto\nThe other is MIRTH I suppose", "2 MIRTH:0.1", 0.5, "1 PESTO ?2"),
+        ("1 pesto\nThe other is not MIRTH", "", 1, "1 PESTO ?2"),
+        ("1 pesto\n2 mirth\nFor 2 it was either that or crane", "2 MIRTH:0.2", 0.8, BOTH),
+        ("1 pesto\n2 mirth\n2 was a slip", "2 MIRTH:0.2", 0.8, "1 PESTO ?2"),
+        ("1 pesto\nFor 2 I fancy a house", "2 HOUSE:0.6", 0.4, "1 PESTO 2 house"),
+    ],
+)
+def test_a_best_reading_is_given_in_place_of_a_needless_doubt(text, odds, unclear, expected):
+    assert read_as(text, f"1 PESTO {odds}", unclear={2: unclear}) == expected
+
+
+def test_a_reserve_is_no_rival_to_the_first_choice_before_it():
+    odds = "1 CRANE:0.55 1 CRATE:0.45"
+    assert read_as("1 crane, else crate", odds, reserves="1 CRATE") == "1 CRANE"
+    assert read_as("1 crane, else crate", odds, reserves="1 CRATE:0.6") == "1 crane"
+    assert read_as("If need be crate, but 1 crane", odds, reserves="1 CRATE") == "1 crane"

@@ -44,7 +44,7 @@ CHAT = EVERYDAY | PLAIN | CUES.keys() | _words("merry haste wales spain italy le
 """Words that are talk far more often than they are guesses."""
 LEAD_IN = _words(
     "here here's are is my mine orders guesses words entries for this the round week time turn go "
-    "goes we they as follows"
+    "goes we they as follows next"
 )
 """A heading of these words alone says nothing about the list under it."""
 OTHER_GAME = re.compile(
@@ -52,6 +52,11 @@ OTHER_GAME = re.compile(
     r"|kendo|sopwith|breaking away|scrabble|hangman|mastermind|quordle|evil wordle|crossword|quiz"
     r"|nimmt|bourse|acquire|chess|boggle|countdown|eat me|facts in five|word ladder|poll"
     r"|(?:real|proper|daily|nyt|today's) wordle)\b"
+)
+EVERY_TARGET = re.compile(
+    r"\b(?:(?:for|on|in) (?:all|each(?! other)|every\w*|both|the (?:lot|rest|others))"
+    r"|everywhere|across the board|all (?:\d|two|three|four|five|six|seven|eight))\b"
+    r"|(?<!\w)[x×] ?\d\b"
 )
 POINTS_BELOW = re.compile(
     r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue)|(?:the|your) form|bottom|filled"

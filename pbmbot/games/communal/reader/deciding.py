@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from pbmbot.games.communal.reader.doubts import Cause, Doubts
 from pbmbot.games.communal.reader.lists import Lists
-from pbmbot.games.communal.reader.sections import Section
+from pbmbot.games.communal.reader.sections import Origin, Section
 from pbmbot.games.communal.reader.shapes import Shape, plain_guesses, shape_of
 from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Sentence, Text, Token
 from pbmbot.replies.shapes import is_item
@@ -81,9 +81,10 @@ class Decision:
         taken: dict[int, list[Token]] = {}
         for target, view in self.views.items():
             own = [word for word, number in numbered.items() if number == target]
-            if own and _is_repeated(own):
+            if own and self.is_settled(own, target):
                 view.guess[own[-1]] += view.unclear
                 view.unclear = 0
+            _fold_reserves(view)
             if words := _best(view, numbered.keys() - own):
                 taken[target] = words
         chosen = [words[0] for words in taken.values()]
@@ -91,13 +92,29 @@ class Decision:
             # A guess may stand in a list, and be spoken of too.
             shapes = ((word, shape_of(self.lists, word, target, chosen)) for word in words[:5])
             word, shape = next((found for found in shapes if found[1]), (words[0], None))
-            contested = self.is_contested(word, target, numbered)
+            spare = any(t.tag == "w" and t not in chosen for t in word.sentence.tokens)
+            contested = (
+                target not in self.live
+                or (spare and shape in (Shape.SENTENCE, Shape.LONE))
+                or self.is_contested(word, target, numbered)
+            )
             sure = _is_sure(self.views[target], words, shape, contested=contested)
             talk = word.tag != "w" and target in self.lists.empty
             if sure or (target in self.live and not talk):
                 self.choices[target] = Choice(word, shape, sure)
         for target, choice in [*self.choices.items()]:
             self.weigh_reserves(target, choice, self.views[target].reserve)
+
+    def is_settled(self, entries: list[Token], target: int) -> bool:
+        """Whatever the odds, a target's numbered words leave nothing to ask about."""
+        *earlier, last = entries
+        if earlier:  # They are one word, or the last is over a filled form.
+            return all(w.word == last.word or w.row.origin is not last.row.origin for w in earlier)
+        names = [t for t in self.text.tokens if t.number == target and t.row is not last.row]
+        if not names:
+            return last.row.origin is Origin.FORM
+        # “For 3 it was either that or LYMPH” tells how the guess was chosen.
+        return all({"past", "working"} <= name.sentence.cues for name in names)
 
     def is_contested(self, guess: Token, target: int, numbered: dict[Token, int]) -> bool:
         """The text has it again, or a like word or another for its target, but no reserve."""
@@ -148,6 +165,15 @@ class Decision:
         }
 
 
+def _fold_reserves(view: "View") -> None:
+    """What is plainly a reserve is no rival to the first choice before it."""
+    for spare in (word for word, share in view.reserve.items() if share >= SURE):
+        first = max(view.guess, key=view.guess.__getitem__)
+        if first.at < spare.at:
+            view.guess[first] += view.guess[spare]
+            view.guess[spare] = 0
+
+
 def _best(view: "View", others: Container[Token]) -> list[Token]:
     """Each place where the likeliest guess stands, the likeliest first, if it is likely enough.
 
@@ -163,7 +189,8 @@ def _best(view: "View", others: Container[Token]) -> list[Token]:
     declines = words[0].text in NEARLY_NONE or NO_GUESS.match(words[0].text)
     if declines and is_item(words[0].row.text) and not words[0].typed.isupper():
         return []
-    least = LIKELY if words[0].tag == "w" and words[0] not in others else PROBABLE
+    plausible = words[0].tag == "w" or view.none < 1 - SURE
+    least = LIKELY if plausible and words[0] not in others else PROBABLE
     # Where it is a toss-up whether there is a guess at all, none is filed.
     return words if totals[guess] >= max(least, view.unclear / 3, view.none * 1.05) else []
 
@@ -179,11 +206,3 @@ def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested
         rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
         return share >= MOSTLY and rivals < 1 - SURE and view.unclear < LIKELY
     return share >= SURE
-
-
-def _is_repeated(entries: list[Token]) -> bool:
-    """A target's entries do not disagree: they are one word, or the last is over a filled form."""
-    *earlier, last = entries
-    return bool(earlier) and all(
-        word.word == last.word or word.row.origin is not last.row.origin for word in earlier
-    )

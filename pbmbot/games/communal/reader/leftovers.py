@@ -1,7 +1,7 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
-from pbmbot.games.communal.reader.cues import OTHER_GAME
-from pbmbot.games.communal.reader.deciding import MOSTLY, PROBABLE, Choice, Decision
+from pbmbot.games.communal.reader.cues import EVERY_TARGET, OTHER_GAME
+from pbmbot.games.communal.reader.deciding import LIKELY, MOSTLY, PROBABLE, SURE, Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
@@ -12,6 +12,7 @@ from pbmbot.replies.vocabulary import resembles
 # Probabilities that something was meant.
 WORTH_ASKING = 0.05
 FAINT = 0.01
+_UP_TO = ("-", "–", "to", "through", "until")
 
 
 def decide(text: Text) -> Decision:
@@ -25,6 +26,9 @@ def decide(text: Text) -> Decision:
         }
     if body.views:
         _place_by_rows(body)
+        _complete_the_list(body)
+        _share_out(body)
+        _pair_the_last(body)
         if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
             body.ask(Cause.ANOTHERS, theirs)
         _ask_about_entries(body)
@@ -47,6 +51,39 @@ def _place_by_rows(body: Decision) -> None:
     if len(unclear) == 1 and 0 < len(placed[unclear[0]]) <= 3 <= len(rows):
         body.choices = {t: Choice(own[0], None, False) for t, own in placed.items()}
         body.ask(Cause.UNCLEAR, placed[unclear[0]], unclear)
+
+
+def _complete_the_list(body: Decision) -> None:
+    """The items of a list vouch for each other, unless the mail has more to say of one."""
+    items = body.lists.items
+    if sum(items.get(choice.word) == target for target, choice in body.choices.items()) > 1:
+        for word, target in items.items():
+            plain = not word.is_a_note and body.text.tags[word.at + 1] != "t"
+            if plain and target in _wanting(body) and body.views[target].unclear < LIKELY:
+                body.choices[target] = Choice(word, None, False)
+
+
+def _share_out(body: Decision) -> None:
+    """One word for several targets: “1-4: MEZZO”, “QUEUE x 8”, “jiffy for the rest”."""
+    tokens = body.text.tokens
+    for first, link, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        ends = [body.choices[t.number].word for t in (first, last) if t.number in body.choices]
+        if link.text in _UP_TO and len({*ends}) == 1 and ends[0].sentence is link.sentence:
+            spanned = [t for t in _wanting(body) if 0 < first.number <= t <= last.number]
+            body.choices |= {target: Choice(ends[0], None, False) for target in spanned}
+    for sentence in body.text.sentences:
+        words = [token for token in sentence.tokens if token.tag == "w" and token.known]
+        if len(words) == 1 and EVERY_TARGET.search(sentence.plain) and not words[0].is_a_note:
+            body.choices |= {target: Choice(words[0], None, False) for target in _wanting(body)}
+
+
+def _pair_the_last(body: Decision) -> None:
+    """One word in capitals is left over, and one target that the mail surely speaks of."""
+    targets = [t for t in _wanting(body) if body.views[t].none < 1 - SURE]
+    match targets, body.unused():
+        case [target], [word] if word.typed.isupper():
+            if body.views[target].guess[word] >= WORTH_ASKING:
+                body.choices[target] = Choice(word, None, False)
 
 
 def _ask_about_entries(body: Decision) -> None:
@@ -79,7 +116,9 @@ def _ask_by_the_odds(body: Decision) -> None:
         theirs = word.row.section is Section.PERSON or (other and word.row.set_aside)
         if word.is_a_check or theirs or (explained and not own):
             continue
-        if (
+        if word.row.section is Section.GAME and not other:
+            least = LIKELY  # Its heading may be this game's name, misspelt.
+        elif (
             word.row.set_aside
             or target in body.lists.empty
             or text.tokens[word.at - 1].cue == "past"
@@ -88,9 +127,9 @@ def _ask_by_the_odds(body: Decision) -> None:
         elif word in unused and any(name.sentence is word.sentence for name in own):
             least = FAINT
         else:
-            spare = view.guess.get(word, 0) >= FAINT
+            spare = view.guess.get(word, 0) >= FAINT and word.word not in body.guesses
             pointed = own or (spare and (word.loud or body.choices)) or text.context.only_target
-            least = WORTH_ASKING if pointed else MOSTLY
+            least = WORTH_ASKING if pointed else LIKELY if word.tag == "w" else MOSTLY
         if view.unplaced > 0.4 and not explained and (unused or not body.choices):
             body.ask(Cause.UNPLACED, [word])
         elif 1 - view.none >= least:
@@ -100,7 +139,11 @@ def _ask_by_the_odds(body: Decision) -> None:
 def _ask_about_words(body: Decision) -> None:
     """Whatever the odds: a word beside the name of a target with no guess, or put forward."""
     text, unused = body.text, body.unused()
-    faint = [t for t, choice in body.choices.items() if not (choice.sure or choice.word.tag == "w")]
+    faint = [
+        target
+        for target, choice in body.choices.items()
+        if choice.word.tag != "w" and body.views[target].guess[choice.word] < SURE
+    ]
     wanting, free = {*_wanting(body), *faint}, {word for word in unused if not word.is_a_note}
     for name in (token for token in text.tokens if token.number in wanting):
         labelled = text.tags[max(0, name.at - 2) : name.at].rstrip(".").endswith("l")

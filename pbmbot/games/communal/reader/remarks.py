@@ -45,10 +45,9 @@ def notes_of(body: Decision) -> Iterator[str]:
 def _replaced(body: Decision) -> set[Sentence]:
     """The bare items of a list that a change has replaced. The GM may be playing too."""
     changed = {t for t, choice in body.choices.items() if "change" in choice.word.sentence.cues}
-    items = body.lists.listed | {e.word: e.name.number for e in body.lists.entries if e.word}
     return {
         word.sentence
-        for word, target in items.items()
+        for word, target in body.lists.items.items()
         if target in changed and not word.is_a_note
         if all(token.tag != "t" for token in word.sentence.tokens)
     }

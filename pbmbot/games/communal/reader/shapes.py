@@ -32,7 +32,8 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
     text, row = lists.text, word.row
     if row.origin is Origin.ASTRAY or row.section is not Section.BODY:
         return None
-    if lists.listed.get(word) == target and row.origin is Origin.FRESH:
+    whole = {lists.listed.get(other) for other in chosen} >= {*lists.listed.values()}
+    if whole and lists.listed.get(word) == target and row.origin is Origin.FRESH:
         # It may end in the writer's name, or be qualified.
         first, last = (end(lists.listed, key=lambda token: token.at) for end in (min, max))
         signed = last.text in GIVEN_NAMES and last.typed.istitle()
@@ -55,7 +56,8 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
             ordinal = ORDINAL.fullmatch(token.text)
             listed = len(lists.entries) > 2 and any(entry.name is token for entry in lists.entries)
             counts = adjoins and token.kind != "digit" and not listed
-            return "n" if counts or (ordinal and not clear) else "N"
+            hour = text.tokens[token.at - 1].text == "at"
+            return "n" if counts or hour or (ordinal and not clear) else "N"
         if given.get(token.word, token) is not token:
             return "N"
         if token.text in ("last", "old") or (
@@ -93,9 +95,12 @@ def _is_hedged(lists: Lists, word: Token) -> bool:
 
 def _said_in(row: Row, text: Text) -> list[Token]:
     """Its words and numbers, but for manners, as in “Here are mine:” and “1. crane (sorry!)”."""
-    said = [token for token in text.rows[row] if token.tag in "wnlpt"]
-    if row.polite or (row.text.endswith(":") and all(token.text in LEAD_IN for token in said)):
+    said = [token for token in text.rows[row] if token.tag in "wnlpt" and token.text != "and"]
+    heading = [token for token in said if token.start < row.text.find(":")]
+    if row.polite:
         return []
+    if all(token.text in LEAD_IN for token in heading):
+        said = said[len(heading) :]
     return [t for t in said if not (t.text in COURTESIES and text.tags[t.at - 1] == "(")]
 
 

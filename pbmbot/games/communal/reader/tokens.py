@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     |(?P<spaced>(?<![\w'’])(?<!\b{LETTER}[ .-]){LETTER}(?P<gap>[-.]|\ ?\t|\ )
         (?:{LETTER}(?P=gap)){{3}}{LETTER}(?![\w'’]|(?P=gap){LETTER}\b))
     |(?P<ordinal>\d\d?(?:st|nd|rd|th)\b)
-    |(?P<figure>[£$€]\d[\d.,]*|(?![1-8]-[2-9]\b(?![.:/-]\d))\d+(?:[.:/-]\d+)+|\d{{3,}}|\d+%)
+    |(?P<figure>[£$€]\d[\d.,]*|(?!(?:[1-8]-|\b[1-8]/)[2-9]\b(?![.:/-]\d))\d+(?:[.:/-]\d+)+|\d{{3,}}|\d+%)
     |(?P<digit>\d\d?(?:[oa]\b)?)
     |(?P<word>\#|n/a|(?:word|wd|no|nr|target|game|round|[wtnqgr])(?=°?\d)
         |{LETTER}{{5}}(?=-{LETTER}{{5}}\b|_(?!\w)|[1-9])
