@@ -94,6 +94,12 @@ BOTH = "1 PESTO 2 MIRTH"
         ("pesto for 1, by the crane", "1 PESTO:0.92", "1 pesto"),
         ("1 pesto, by the crane", "1 PESTO:0.92", "1 PESTO"),
         ("pesto for 1 and mirth for 2", "1 PESTO:0.92 2 MIRTH", BOTH),
+        ("a) pesto\nb) mirth\nc) prawn", BOTH, BOTH),
+        ("1 MOISXJ and 2 mirth", "1 MOISXJ 2 MIRTH", "1 MOISXJ 2 MIRTH"),
+        ("Word 2 is a pig. Try pesto for 1", "1 PESTO", "1 PESTO"),
+        ("Word 2 is a pig. Pesto for 1", "1 PESTO", "1 PESTO"),
+        ("For word 1, replace brand by crane", "1 CRANE:0.8", "1 crane"),
+        ("Frodo's my 1", "1 FRODO", ""),
         ("pesto at 1", "1 PESTO", "1 pesto"),
         ("1 pesto\n3 prawn", "1 PESTO 3 PRAWN:0.92", "1 PESTO"),
         ("Oh dear me, pesto, mirth", "2 MIRTH", "2 mirth"),
@@ -131,6 +137,7 @@ def test_a_guess_that_could_be_something_else_is_only_likely(text, live, expecte
         ("1 cranx (res mirth)\n2 mirth", "1 MIRTH", "1 CRANX 2 MIRTH"),
         ("1 crane or crate", "1 CRATE", "1 CRANE"),
         ("1 crane or crate", "", "?1"),
+        ("1 crane - or so. Crate to follow", "", "1 CRANE"),
     ],
 )
 def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected):
@@ -162,6 +169,9 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("So pesto for 1", "1 PESTO 2 PESTO:0.2", "1 PESTO"),
         ("Holy round 3\n1. pesto", "1 PESTO:0.3", "?1"),
         ("Holy round 3\n1. pesto", "1 PESTO:0.2", ""),
+        ("Chess:\nI had pesto", "1 PESTO:0.2 1 CHESS:0.1", ""),
+        ("1 pesto, 2 of us came\n3 prawn", "1 PESTO 3 PRAWN", "1 PESTO 3 PRAWN"),
+        ("Try 2 pesto CRANE", "1 PESTO", "1 pesto"),
         ("1 pesto\nWe saw a crane", "1 PESTO 2 CRANE:0.2", "1 PESTO ?2"),
         ("So crane for 2", "", "?2"),
         ("Oh my, word 2 hmm CRANE, old chap", "", "?2"),
@@ -438,6 +448,7 @@ def test_the_items_of_a_list_vouch_for_each_other(text, odds, unclear, expected)
         ("QUEUE x 4", "", "1 queue 2 queue 3 queue 4 queue"),
         ("1 pesto. And jiffy for the rest.", "1 PESTO", "1 PESTO 2 jiffy 3 jiffy 4 jiffy"),
         ("I played jiffy for the rest", "", ""),
+        ("Thank you for everything", "", ""),
         ("Jiffy and queue for the rest", "", ""),
         ("Xyzzy, or XYZZY for the rest", "", ""),
         ("1-3: mezzo", "1 MEZZO 3 MEZZO", "1 MEZZO 2 mezzo 3 MEZZO"),
@@ -465,6 +476,15 @@ def test_one_word_may_be_for_several_targets(text, odds, expected):
 )
 def test_a_best_reading_is_given_in_place_of_a_needless_doubt(text, odds, unclear, expected):
     assert read_as(text, f"1 PESTO {odds}", unclear={2: unclear}) == expected
+
+
+def test_a_remark_after_a_reserve_is_a_note_without_it():
+    reading = reading_of("1 cranx, reserve crate - my old favourite", "1 CRANX", reserves="1 CRATE")
+    assert reading.notes == "Word 1: my old favourite\nIt rained."
+
+
+def test_a_word_that_nothing_points_to_is_not_asked_about_for_being_in_the_mail():
+    assert read_as("1 pesto\nA crane", "1 PESTO 2 CRANE:0.005", unclear={2: 0.1}) == "1 PESTO"
 
 
 def test_a_reserve_is_no_rival_to_the_first_choice_before_it():

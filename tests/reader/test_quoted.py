@@ -256,3 +256,15 @@ def test_guesses_in_a_quote_withdraw_only_the_doubts_that_they_explain():
 def test_guesses_in_two_quotes_are_both_asked_about():
     second = quoted_from(PAT, "2. mirth", depth=2)
     assert outcome(quoted_from(ANN, "1. pesto", "Corrected below.") + second) == "?12"
+
+
+@pytest.mark.parametrize(
+    ("quoted", "said", "expected"),
+    [
+        ("2. mirth or girth", "Mine are below.", "?"),
+        ("Word 2: mirth", "1 pesto\nAnd crane somewhere", "1 pesto ? ?2"),
+    ],
+)
+def test_a_quote_that_does_not_explain_a_doubt_leaves_it(quoted, said, expected):
+    with patch.object(network, "views", believing({1: {"PESTO": 1}}, unplaced=0.9)):
+        assert outcome(quoted_from(PAT, quoted, said)) == expected
