@@ -129,7 +129,7 @@ def _ask_by_the_odds(body: Decision) -> None:
         else:
             spare = view.guess.get(word, 0) >= FAINT and word.word not in body.guesses
             pointed = own or (spare and (word.loud or body.choices)) or text.context.only_target
-            least = WORTH_ASKING if pointed else LIKELY if word.tag == "w" else MOSTLY
+            least = WORTH_ASKING if pointed else MOSTLY
         if view.unplaced > 0.4 and not explained and (unused or not body.choices):
             body.ask(Cause.UNPLACED, [word])
         elif 1 - view.none >= least:
@@ -160,7 +160,7 @@ def _ask_about_words(body: Decision) -> None:
 
 
 def _is_put_forward(word: Token, text: Text) -> bool:
-    """It is offered in capitals, or instead of something, or for a like word beside a number."""
+    """It is offered in capitals, or instead of something, or in the place of a like word."""
     said = word.sentence.tokens
     if word.row.section is not Section.BODY or word.is_a_check:
         return False
@@ -168,4 +168,5 @@ def _is_put_forward(word: Token, text: Text) -> bool:
         return True
     like = any(token.tag == "w" and resembles(token.word, word.word) for token in said)
     named = any(token.number in text.context.open_targets for token in said)
-    return text.tokens[word.at + 1].text == "instead" or (like and named)
+    after = text.tokens[word.at + 1].text
+    return after == "instead" or (like and (named or after == "not"))
