@@ -3,8 +3,9 @@
     python -m scripts.reader.train
 
 It learns from the mail in mail/ and in tests/reader/batches/, and from mail that composed.py makes
-up. It needs PyTorch, a core for each network, and about an hour. It keeps its work in build/reader/
-until it is done, so a run that is cut off goes on from there; delete that folder to start afresh.
+up. It needs PyTorch, a core for each network, and 70 minutes. It keeps 2 GB of work in
+build/reader/ until it is done, so a run that is cut off goes on from there; delete that folder to
+start afresh.
 """
 
 import gc

@@ -24,7 +24,7 @@ def test_a_mail_that_needs_one_of_the_rules_is_read_rightly(mail):
 
 @pytest.mark.parametrize(
     ("name", "misread", "right"),
-    [("everyday", 0, 0.98), ("inbox", 1, 0.95), ("quirky", 1, 0.95), ("tricky", 3, 0.93)],
+    [("everyday", 0, 0.98), ("inbox", 0, 0.95), ("quirky", 0, 0.95), ("tricky", 2, 0.93)],
 )
 def test_mail_that_the_networks_were_not_trained_on_is_read_no_worse(name, misread, right):
     mails = load(WRITTEN / f"{name}.json")

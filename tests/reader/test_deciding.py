@@ -36,7 +36,9 @@ BOTH = "1 PESTO 2 MIRTH"
 @pytest.mark.parametrize(
     ("text", "odds", "expected"),
     [
-        ("1 pesto", "1 PESTO:0.6", "1 PESTO"),
+        ("1 pesto", "1 PESTO:0.8", "1 PESTO"),
+        ("1 pesto", "1 PESTO:0.7", "1 pesto"),
+        ("1 pesto\nThe house is cold.", "1 PESTO:0.52 1 HOUSE:0.48", "1 pesto"),
         ("1 pesto\nThe house is cold.", "1 PESTO:0.6 1 HOUSE:0.4", "1 PESTO"),
         ("1 pesto\nWe saw a crane.", "1 PESTO:0.6 1 CRANE:0.4", "1 pesto"),
         ("pesto for 1", "1 PESTO:0.8", "1 pesto"),

@@ -54,7 +54,7 @@ OTHER_GAME = re.compile(
     r"|(?:real|proper|daily|nyt|today's) wordle)\b"
 )
 EVERY_TARGET = re.compile(
-    r"\b(?:(?:for|on|in) (?:all|each(?! other)|every\w*|both|the (?:lot|rest|others))"
+    r"\b(?:(?:for|on|in) (?:all|each(?! other)|every\w*|the (?:lot|rest|others))"
     r"|everywhere|across the board|all (?:\d|two|three|four|five|six|seven|eight))\b"
     r"|(?<!\w)[x×] ?\d\b"
 )

@@ -204,5 +204,5 @@ def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested
         return share >= CERTAIN
     if shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w":
         rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
-        return share >= MOSTLY and rivals < 1 - SURE and view.unclear < LIKELY
+        return share >= MOSTLY and rivals < 1 - SURE and max(view.unclear, view.none) < LIKELY
     return share >= SURE
