@@ -53,11 +53,6 @@ OTHER_GAME = re.compile(
     r"|nimmt|bourse|acquire|chess|boggle|countdown|eat me|facts in five|word ladder|poll"
     r"|(?:real|proper|daily|nyt|today's) wordle)\b"
 )
-EVERY_TARGET = re.compile(
-    r"\b(?:(?:for|on|in) (?:all|each(?! other)|every\w*|the (?:lot|rest|others))"
-    r"|everywhere|across the board|all (?:\d|two|three|four|five|six|seven|eight))\b"
-    r"|(?<!\w)[x×] ?\d\b"
-)
 POINTS_BELOW = re.compile(
     r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue)|(?:the|your) form|bottom|filled"
     r"|amended|edited|corrected|resend\w*|re-send\w*|sending (?:\w+ )?again|unten"

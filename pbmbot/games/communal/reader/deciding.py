@@ -27,6 +27,7 @@ SURE = 0.9
 PROBABLE = 0.7
 MOSTLY = 0.55
 LIKELY = 0.25
+WORTH_ASKING = 0.05
 _PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
 
@@ -60,6 +61,10 @@ class Decision:
     @property
     def guesses(self) -> list[str]:
         return [choice.guess for choice in self.choices.values()]
+
+    @property
+    def wanting(self) -> list[int]:
+        return [target for target in self.live if target not in self.choices]
 
     def unused(self) -> list[Token]:
         guesses = {*self.guesses, *(choice.word.word for choice in self.choices.values())}

@@ -1,18 +1,24 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
-from pbmbot.games.communal.reader.cues import EVERY_TARGET, OTHER_GAME
-from pbmbot.games.communal.reader.deciding import LIKELY, MOSTLY, PROBABLE, SURE, Choice, Decision
+from pbmbot.games.communal.reader.cues import OTHER_GAME
+from pbmbot.games.communal.reader.deciding import (
+    LIKELY,
+    MOSTLY,
+    PROBABLE,
+    SURE,
+    WORTH_ASKING,
+    Decision,
+)
 from pbmbot.games.communal.reader.doubts import Cause
+from pbmbot.games.communal.reader.gaps import fill_gaps
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
 from pbmbot.games.communal.reader.tokens import Text, Token
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
-# Probabilities that something was meant.
-WORTH_ASKING = 0.05
 FAINT = 0.01
-_UP_TO = ("-", "–", "to", "through", "until")
+"""A probability that something was meant."""
 
 
 def decide(text: Text) -> Decision:
@@ -25,10 +31,7 @@ def decide(text: Text) -> Decision:
             t: c for t, c in body.choices.items() if t in body.live or c.word.typed.isupper()
         }
     if body.views:
-        _place_by_rows(body)
-        _complete_the_list(body)
-        _share_out(body)
-        _pair_the_last(body)
+        fill_gaps(body)
         if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
             body.ask(Cause.ANOTHERS, theirs)
         _ask_about_entries(body)
@@ -37,58 +40,9 @@ def decide(text: Text) -> Decision:
     return body
 
 
-def _wanting(body: Decision) -> list[int]:
-    return [t for t in body.live if t not in body.choices]
-
-
-def _place_by_rows(body: Decision) -> None:
-    """A list has a row for each target, and one row that is not one word spoils only itself."""
-    rows = [tokens[:-1] for row, tokens in body.text.rows.items() if not row.polite]
-    if len(rows) != len(body.live) or body.lists.entries or body.lists.listed:
-        return
-    placed = dict(zip(body.live, rows, strict=True))
-    unclear = [t for t, own in placed.items() if [token.tag for token in own] != ["w"]]
-    if len(unclear) == 1 and 0 < len(placed[unclear[0]]) <= 3 <= len(rows):
-        body.choices = {t: Choice(own[0], None, False) for t, own in placed.items()}
-        body.ask(Cause.UNCLEAR, placed[unclear[0]], unclear)
-
-
-def _complete_the_list(body: Decision) -> None:
-    """The items of a list vouch for each other, unless the mail has more to say of one."""
-    items = body.lists.items
-    if sum(items.get(choice.word) == target for target, choice in body.choices.items()) > 1:
-        for word, target in items.items():
-            plain = not word.is_a_note and body.text.tags[word.at + 1] != "t"
-            if plain and target in _wanting(body) and body.views[target].unclear < LIKELY:
-                body.choices[target] = Choice(word, None, False)
-
-
-def _share_out(body: Decision) -> None:
-    """One word for several targets: “1-4: MEZZO”, “QUEUE x 8”, “jiffy for the rest”."""
-    tokens = body.text.tokens
-    for first, link, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        ends = [body.choices[t.number].word for t in (first, last) if t.number in body.choices]
-        if link.text in _UP_TO and len({*ends}) == 1 and ends[0].sentence is link.sentence:
-            spanned = [t for t in _wanting(body) if 0 < first.number <= t <= last.number]
-            body.choices |= {target: Choice(ends[0], None, False) for target in spanned}
-    for sentence in body.text.sentences:
-        words = [token for token in sentence.tokens if token.tag == "w" and token.known]
-        if len(words) == 1 and EVERY_TARGET.search(sentence.plain) and not words[0].is_a_note:
-            body.choices |= {target: Choice(words[0], None, False) for target in _wanting(body)}
-
-
-def _pair_the_last(body: Decision) -> None:
-    """One word in capitals is left over, and one target that the mail surely speaks of."""
-    targets = [t for t in _wanting(body) if body.views[t].none < 1 - SURE]
-    match targets, body.unused():
-        case [target], [word] if word.typed.isupper():
-            if body.views[target].guess[word] >= WORTH_ASKING:
-                body.choices[target] = Choice(word, None, False)
-
-
 def _ask_about_entries(body: Decision) -> None:
     """An item of a list that gave no guess, and did not say that there is none."""
-    entries, rows, wanting = body.lists.entries, body.text.rows, _wanting(body)
+    entries, rows, wanting = body.lists.entries, body.text.rows, body.wanting
     fits = {entry.name.number for entry in entries if entry.word} == {*body.live}
     among = len(rows) == 1 or any(c.shape is Shape.NUMBERED for c in body.choices.values())
     places = sorted(choice.word.at for choice in body.choices.values()) or [0]
@@ -107,7 +61,7 @@ def _ask_about_entries(body: Decision) -> None:
 def _ask_by_the_odds(body: Decision) -> None:
     """A question about a target that the mail names may account for those that it does not."""
     text, unused = body.text, body.unused()
-    names = {t: [token for token in text.tokens if token.number == t] for t in _wanting(body)}
+    names = {t: [token for token in text.tokens if token.number == t] for t in body.wanting}
     other = any(OTHER_GAME.search(sentence.plain) for sentence in text.sentences)
     explained = body.doubts or any(names[t] and body.views[t].unclear > 0.5 for t in names)
     for target, own in names.items():
@@ -144,7 +98,7 @@ def _ask_about_words(body: Decision) -> None:
         for target, choice in body.choices.items()
         if choice.word.tag != "w" and body.views[target].guess[choice.word] < SURE
     ]
-    wanting, free = {*_wanting(body), *faint}, {word for word in unused if not word.is_a_note}
+    wanting, free = {*body.wanting, *faint}, {word for word in unused if not word.is_a_note}
     for name in (token for token in text.tokens if token.number in wanting):
         labelled = text.tags[max(0, name.at - 2) : name.at].rstrip(".").endswith("l")
         bare = "t" not in (token.tag for token in name.sentence.tokens)

@@ -1,0 +1,71 @@
+"""Gives likely guesses to targets that have none, where the rest of the mail implies them."""
+
+import re
+from collections.abc import Container
+
+from pbmbot.games.communal.reader.deciding import LIKELY, SURE, WORTH_ASKING, Choice, Decision
+from pbmbot.games.communal.reader.doubts import Cause
+from pbmbot.games.communal.reader.tokens import Token
+
+_UP_TO = ("-", "–", "to", "through", "until")
+_EVERY = r"(?:all(?: \w+)?|each|every\w*|the (?:lot|rest|others))"
+_FOR_ALL = re.compile(rf"_ (?:[x×] ?\d|(?:for|on) {_EVERY})\b|\b{_EVERY} (?:to|get|are) _")
+"""_ is the guess."""
+
+
+def fill_gaps(body: Decision) -> None:
+    _place_by_rows(body)
+    _complete_the_list(body)
+    _share_out(body)
+    _pair_the_last(body)
+
+
+def _fill(body: Decision, word: Token, targets: Container[int]) -> None:
+    """A target is left alone if the mail has something else to say of it."""
+    spoken_of = body.lists.empty | body.doubts.targets
+    for target in body.wanting:
+        if target in targets and target not in spoken_of and body.views[target].unclear < LIKELY:
+            body.choices[target] = Choice(word, None, False)
+
+
+def _place_by_rows(body: Decision) -> None:
+    """A list has a row for each target, and one row that is not one word spoils only itself."""
+    rows = [tokens[:-1] for row, tokens in body.text.rows.items() if not row.polite]
+    if len(rows) != len(body.live) or body.lists.entries or body.lists.listed:
+        return
+    placed = dict(zip(body.live, rows, strict=True))
+    unclear = [t for t, own in placed.items() if [token.tag for token in own] != ["w"]]
+    if len(unclear) == 1 and 0 < len(placed[unclear[0]]) <= 3 <= len(rows):
+        body.choices = {t: Choice(own[0], None, False) for t, own in placed.items()}
+        body.ask(Cause.UNCLEAR, placed[unclear[0]], unclear)
+
+
+def _complete_the_list(body: Decision) -> None:
+    """The items of a list vouch for each other."""
+    items = body.lists.items
+    if sum(items.get(choice.word) == target for target, choice in body.choices.items()) > 1:
+        for word, target in items.items():
+            if not word.is_a_note and body.text.tags[word.at + 1] != "t":
+                _fill(body, word, [target])
+
+
+def _share_out(body: Decision) -> None:
+    """One word for several targets: “1-4: MEZZO”, “QUEUE x 8”, “jiffy for the rest”."""
+    tokens = body.text.tokens
+    for first, link, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        ends = [body.choices[t.number].word for t in (first, last) if t.number in body.choices]
+        if link.text in _UP_TO and len({*ends}) == 1 and ends[0].sentence is link.sentence:
+            _fill(body, ends[0], range(first.number or last.number, last.number + 1))
+    # “A blast for all” is chat, in a mail with no guess.
+    for word in (t for t in tokens if t.tag == "w" and (t.loud or body.choices)):
+        if not word.is_a_note and _FOR_ALL.search(word.sentence.plain.replace(word.text, "_")):
+            _fill(body, word, body.live)
+
+
+def _pair_the_last(body: Decision) -> None:
+    """One word in capitals is left over, and one target that the mail surely speaks of."""
+    targets = [t for t in body.wanting if body.views[t].none < 1 - SURE]
+    match targets, body.unused():
+        case [target], [word] if word.typed.isupper():
+            if body.views[target].guess[word] >= WORTH_ASKING:
+                body.choices[target] = Choice(word, None, False)
