@@ -79,10 +79,10 @@ class Decision:
     def weigh(self) -> None:
         from pbmbot.games.communal.reader.network import views  # NumPy is slow to load.
 
-        named = {*self.live, *(entry.name.number for entry in self.lists.entries if entry.word)}
+        numbered = self.lists.numbered
+        named = {*self.live, *numbered.values()}
         if targets := [t for t in range(1, self.text.context.targets + 1) if t in named]:
             self.views = views(self.lists, targets)
-        numbered = {e.word: e.name.number for e in self.lists.entries if e.word}
         taken: dict[int, list[Token]] = {}
         for target, view in self.views.items():
             own = [word for word, number in numbered.items() if number == target]
@@ -97,12 +97,7 @@ class Decision:
             # A guess may stand in a list, and be spoken of too.
             shapes = ((word, shape_of(self.lists, word, target, chosen)) for word in words[:5])
             word, shape = next((found for found in shapes if found[1]), (words[0], None))
-            spare = any(t.tag == "w" and t not in chosen for t in word.sentence.tokens)
-            contested = (
-                target not in self.live
-                or (spare and shape in (Shape.SENTENCE, Shape.LONE))
-                or self.is_contested(word, target, numbered)
-            )
+            contested = self.is_contested(word, target, shape, chosen)
             sure = _is_sure(self.views[target], words, shape, contested=contested)
             talk = word.tag != "w" and target in self.lists.empty
             if sure or (target in self.live and not talk):
@@ -121,8 +116,18 @@ class Decision:
         # “For 3 it was either that or LYMPH” tells how the guess was chosen.
         return all({"past", "working"} <= name.sentence.cues for name in names)
 
-    def is_contested(self, guess: Token, target: int, numbered: dict[Token, int]) -> bool:
-        """The text has it again, or a like word or another for its target, but no reserve."""
+    def is_contested(
+        self, guess: Token, target: int, shape: Shape | None, chosen: Container[Token]
+    ) -> bool:
+        """Whether a guess has to be all but certain to be sure."""
+        if target not in self.live:
+            return True
+        if shape in (Shape.SENTENCE, Shape.LONE) and any(
+            token.tag == "w" and token not in chosen for token in guess.sentence.tokens
+        ):
+            return True
+        # The text has it again, or a like word or another for its target, but no reserve.
+        numbered = self.lists.numbered
         return any(
             numbered[token] == target
             if token in numbered

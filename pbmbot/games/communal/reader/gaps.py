@@ -16,7 +16,8 @@ _FOR_ALL = re.compile(rf"_ (?:[x×] ?\d|(?:for|on) {_EVERY})\b|\b{_EVERY} (?:to|
 def fill_gaps(body: Decision) -> None:
     _place_by_rows(body)
     _complete_the_list(body)
-    _share_out(body)
+    _share_over_ranges(body)
+    _share_with_all(body)
     _pair_the_last(body)
 
 
@@ -49,15 +50,20 @@ def _complete_the_list(body: Decision) -> None:
                 _fill(body, word, [target])
 
 
-def _share_out(body: Decision) -> None:
-    """One word for several targets: “1-4: MEZZO”, “QUEUE x 8”, “jiffy for the rest”."""
+def _share_over_ranges(body: Decision) -> None:
+    """In “1-4: MEZZO” the guess for an end of the range is for all of it."""
     tokens = body.text.tokens
     for first, link, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if link.text not in _UP_TO:
+            continue
         ends = [body.choices[t.number].word for t in (first, last) if t.number in body.choices]
-        if link.text in _UP_TO and len({*ends}) == 1 and ends[0].sentence is link.sentence:
+        if len({*ends}) == 1 and ends[0].sentence is link.sentence:
             _fill(body, ends[0], range(first.number or last.number, last.number + 1))
-    # “A blast for all” is chat, in a mail with no guess.
-    for word in (t for t in tokens if t.tag == "w" and (t.loud or body.choices)):
+
+
+def _share_with_all(body: Decision) -> None:
+    """“QUEUE x 8”, “jiffy for the rest”. In a mail with no guess, “a blast for all” is chat."""
+    for word in (t for t in body.text.tokens if t.tag == "w" and (t.loud or body.choices)):
         if not word.is_a_note and _FOR_ALL.search(word.sentence.plain.replace(word.text, "_")):
             _fill(body, word, body.live)
 

@@ -43,7 +43,7 @@ def decide(text: Text) -> Decision:
 def _ask_about_entries(body: Decision) -> None:
     """An item of a list that gave no guess, and did not say that there is none."""
     entries, rows, wanting = body.lists.entries, body.text.rows, body.wanting
-    fits = {entry.name.number for entry in entries if entry.word} == {*body.live}
+    fits = {*body.lists.numbered.values()} == {*body.live}
     among = len(rows) == 1 or any(c.shape is Shape.NUMBERED for c in body.choices.values())
     places = sorted(choice.word.at for choice in body.choices.values()) or [0]
     for entry in (entry for entry in entries if entry.tokens[0] is rows[entry.name.row][0]):

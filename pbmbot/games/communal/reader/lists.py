@@ -40,8 +40,8 @@ class Lists:
         """The targets whose entries say that there is no guess."""
         self.listed = {w: t for run in self._runs() for w, t in self._fit(run) if len(w.word) == 5}
         """The target of each word in the unnumbered lists that have an item for each target."""
-        self.items = self.listed | {e.word: e.name.number for e in self.entries if e.word}
-        """Those, and the numbered words."""
+        self.numbered = {entry.word: entry.name.number for entry in self.entries if entry.word}
+        self.items = self.listed | self.numbered
 
     def _fit(self, run: list[Token]) -> Iterator[tuple[Token, int]]:
         """A run against the targets, with or without a greeting or a name at its ends."""

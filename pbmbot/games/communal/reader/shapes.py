@@ -95,10 +95,11 @@ def _is_hedged(lists: Lists, word: Token) -> bool:
 
 def _said_in(row: Row, text: Text) -> list[Token]:
     """Its words and numbers, but for manners, as in “Here are mine:” and “1. crane (sorry!)”."""
-    said = [token for token in text.rows[row] if token.tag in "wnlpt" and token.text != "and"]
-    heading = [token for token in said if token.start < row.text.find(":")]
     if row.polite:
         return []
+    said = [token for token in text.rows[row] if token.tag in "wnlpt" and token.text != "and"]
+    colon = row.text.find(":")
+    heading = [token for token in said if token.start < colon]
     if all(token.text in LEAD_IN for token in heading):
         said = said[len(heading) :]
     return [t for t in said if not (t.text in COURTESIES and text.tags[t.at - 1] == "(")]
