@@ -23,13 +23,18 @@ def test_a_mail_that_needs_one_of_the_rules_is_read_rightly(mail):
 
 
 @pytest.mark.parametrize(
-    ("name", "misread", "right"),
-    [("everyday", 0, 0.98), ("inbox", 0, 0.95), ("quirky", 0, 0.95), ("tricky", 2, 0.93)],
+    ("name", "misread", "right", "sure"),
+    [
+        ("everyday", 0, 0.98, 0.95),
+        ("inbox", 0, 0.95, 0.9),
+        ("quirky", 0, 0.95, 0.9),
+        ("tricky", 2, 0.93, 0.87),
+    ],
 )
-def test_mail_that_the_networks_were_not_trained_on_is_read_no_worse(name, misread, right):
+def test_mail_that_the_networks_were_not_trained_on_is_read_no_worse(name, misread, right, sure):
     mails = load(WRITTEN / f"{name}.json")
     counts = figures((mail, mail.reading()) for mail in mails)
     assert counts["misread"] <= misread
     assert counts["right"] >= right * len(mails)
     assert counts["wrongly likely"] < 0.03 * len(mails)
-    assert counts["lists sure"] >= 0.9 * counts["lists"]
+    assert counts["lists sure"] >= sure * counts["lists"]

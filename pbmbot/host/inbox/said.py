@@ -1,5 +1,6 @@
 """A mail's commands, read once, and what is left of its letter without them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -29,6 +30,7 @@ from pbmbot.store.tables import Asking, Nickname, Outgoing, Player, Question
 _MAY_ASK = ("receipt", "status", "reminder", "grace", "question")
 """The kinds of mail that may ask a player for a YES."""
 _LINES_OF_AN_ANSWER = 30
+_CHANGES_IT = re.compile(r"\b(?:(?:change|make|swap) (?:it|that)|should be|meant)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,8 @@ def _with_answer(said: Said, shown: Shown, given: str | None) -> Said:
         refused = {n: word for n, word in refused.items() if new.get(n, word) != word} or refused
     fives = [word for word in TOKEN.findall(" ".join(verdicts.rest)[:2000]) if len(word) == 5]
     like = [n for n in shown.keys() - confirmed if any(resembles(w, shown[n]) for w in fives)]
-    about = like or [*refused]
+    changed = [*shown.keys() - confirmed] if _CHANGES_IT.search(" ".join(verdicts.rest)) else []
+    about = like or [*refused] or changed
     corrected = about[0] if len(about) == 1 else None
     return replace(
         said, answer=answer, rest=rest, confirmed=confirmed, refused=refused, corrected=corrected

@@ -353,3 +353,10 @@ def test_a_bare_word_like_the_guess_that_was_shown_is_not_for_the_empty_target(g
     question = only(game.reply(game.order(ANN, PROSE), "Sorry, I meant foggy"))
     game.reply(question, "YES")
     assert game.on_file("Ann") == {2: "FOGGY"}
+
+
+@pytest.mark.parametrize("reply", ["Change it to GROAN", "That should be groan, please"])
+def test_a_change_that_names_no_target_is_for_the_one_guess_that_was_shown(game, reply):
+    game.order(ANN, "1 crane")
+    game.reply(only(game.reply(game.order(ANN, PROSE), reply)), "YES")
+    assert game.on_file("Ann") == {1: "CRANE", 2: "GROAN"}

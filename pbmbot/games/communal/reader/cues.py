@@ -31,6 +31,10 @@ _KINDS = {
 CUES = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 NOTED_BY = {"asks", "past", "later", "they", "working", "keep"}
 """The cues of a question, of another round or person, and of working."""
+SECOND_THOUGHTS = _words(
+    f"{_KINDS['change']} corrections exchange flip scrap should other wrong hmm hm ah oh "
+    "reflection thoughts former latter"
+) - {"wait"}
 PLAIN = _words(
     f"{_KINDS['label']} {_KINDS['offer']} {_KINDS['change']} "
     "i i'll i'd i'm ill im id let's lets let it it's it'll its that my me the a one is be will "

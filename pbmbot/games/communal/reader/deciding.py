@@ -12,22 +12,17 @@ from typing import TYPE_CHECKING
 
 from pbmbot.games.communal.reader.doubts import Cause, Doubts
 from pbmbot.games.communal.reader.lists import Lists
+from pbmbot.games.communal.reader.odds import LIKELY, PROBABLE, SURE
 from pbmbot.games.communal.reader.sections import Origin, Section
 from pbmbot.games.communal.reader.shapes import Shape, plain_guesses, shape_of
+from pbmbot.games.communal.reader.sureness import is_sure
 from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Sentence, Text, Token
 from pbmbot.replies.shapes import is_item
-from pbmbot.replies.vocabulary import NO_GUESS, resembles
+from pbmbot.replies.vocabulary import NO_GUESS
 
 if TYPE_CHECKING:
     from pbmbot.games.communal.reader.network import View
 
-# Probabilities.
-CERTAIN = 0.95
-SURE = 0.9
-PROBABLE = 0.7
-MOSTLY = 0.55
-LIKELY = 0.25
-WORTH_ASKING = 0.05
 _PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
 
@@ -97,8 +92,11 @@ class Decision:
             # A guess may stand in a list, and be spoken of too.
             shapes = ((word, shape_of(self.lists, word, target, chosen)) for word in words[:5])
             word, shape = next((found for found in shapes if found[1]), (words[0], None))
-            contested = self.is_contested(word, target, shape, chosen)
-            sure = _is_sure(self.views[target], words, shape, contested=contested)
+            view = self.views[target]
+            vague = view.unplaced > 1 - SURE or (shape is Shape.LONE and len(words) > 1)
+            sure = bool(
+                shape and not vague and is_sure(self.lists, target, view, word, shape, chosen)
+            )
             talk = word.tag != "w" and target in self.lists.empty
             if sure or (target in self.live and not talk):
                 self.choices[target] = Choice(word, shape, sure)
@@ -115,26 +113,6 @@ class Decision:
             return last.row.origin is Origin.FORM
         # “For 3 it was either that or LYMPH” tells how the guess was chosen.
         return all({"past", "working"} <= name.sentence.cues for name in names)
-
-    def is_contested(
-        self, guess: Token, target: int, shape: Shape | None, chosen: Container[Token]
-    ) -> bool:
-        """Whether a guess has to be all but certain to be sure."""
-        if target not in self.live:
-            return True
-        if shape in (Shape.SENTENCE, Shape.LONE) and any(
-            token.tag == "w" and token not in chosen for token in guess.sentence.tokens
-        ):
-            return True
-        # The text has it again, or a like word or another for its target, but no reserve.
-        numbered = self.lists.numbered
-        return any(
-            numbered[token] == target
-            if token in numbered
-            else token.known and (token.word == guess.word or resembles(token.word, guess.word))
-            for token in self.text.tokens
-            if token is not guess and self.views[target].reserve.get(token, 0) < LIKELY
-        )
 
     def weigh_reserves(self, target: int, choice: Choice, odds: dict[Token, float]) -> None:
         first = choice.word
@@ -203,16 +181,3 @@ def _best(view: "View", others: Container[Token]) -> list[Token]:
     least = LIKELY if plausible and words[0] not in others else PROBABLE
     # Where it is a toss-up whether there is a guess at all, none is filed.
     return words if totals[guess] >= max(least, view.unclear / 3, view.none * 1.05) else []
-
-
-def _is_sure(view: "View", words: list[Token], shape: Shape | None, *, contested: bool) -> bool:
-    """A guess in a list needs only to have no serious rival, unless it is contested."""
-    share = sum(view.guess[word] for word in words)
-    if not shape or view.unplaced > 1 - SURE or (shape is Shape.LONE and len(words) > 1):
-        return False
-    if contested:
-        return share >= CERTAIN
-    if shape in (Shape.NUMBERED, Shape.PARALLEL, Shape.LIST) and words[0].tag == "w":
-        rivals = sum(p for t, p in view.guess.items() if t.tag == "w" and t not in words)
-        return share >= MOSTLY and rivals < 1 - SURE and max(view.unclear, view.none) < LIKELY
-    return share >= SURE

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container
 
-from pbmbot.games.communal.reader.deciding import LIKELY, SURE, WORTH_ASKING, Choice, Decision
+from pbmbot.games.communal.reader.deciding import Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
+from pbmbot.games.communal.reader.odds import LIKELY, SURE, WORTH_ASKING
 from pbmbot.games.communal.reader.tokens import Token
 
 _UP_TO = ("-", "–", "to", "through", "until")
@@ -42,9 +43,12 @@ def _place_by_rows(body: Decision) -> None:
 
 
 def _complete_the_list(body: Decision) -> None:
-    """The items of a list vouch for each other."""
+    """The items of a list vouch for each other: two that were taken, or one for every target."""
     items = body.lists.items
-    if sum(items.get(choice.word) == target for target, choice in body.choices.items()) > 1:
+    taken = [t for t, choice in body.choices.items() if items.get(choice.word) == t]
+    talk = (t for word in items for t in body.text.rows[word.row] if t.tag in "tpw")
+    whole = sorted(items.values()) == [*body.live] and items.keys() >= {*talk}
+    if len(taken) > 1 or (whole and len(taken) == len(body.choices) < len(items) - 1):
         for word, target in items.items():
             if not word.is_a_note and body.text.tags[word.at + 1] != "t":
                 _fill(body, word, [target])
@@ -70,7 +74,8 @@ def _share_with_all(body: Decision) -> None:
 
 def _pair_the_last(body: Decision) -> None:
     """One word in capitals is left over, and one target that the mail surely speaks of."""
-    targets = [t for t in body.wanting if body.views[t].none < 1 - SURE]
+    unasked = (target for target in body.wanting if target not in body.doubts.targets)
+    targets = [target for target in unasked if body.views[target].none < 1 - SURE]
     match targets, body.unused():
         case [target], [word] if word.typed.isupper():
             if body.views[target].guess[word] >= WORTH_ASKING:

@@ -1,35 +1,22 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
-from pbmbot.games.communal.reader.cues import OTHER_GAME
-from pbmbot.games.communal.reader.deciding import (
-    LIKELY,
-    MOSTLY,
-    PROBABLE,
-    SURE,
-    WORTH_ASKING,
-    Decision,
-)
+from pbmbot.games.communal.reader.cues import NOTED_BY, OTHER_GAME
+from pbmbot.games.communal.reader.deciding import Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.gaps import fill_gaps
+from pbmbot.games.communal.reader.odds import FAINT, LIKELY, MOSTLY, PROBABLE, SURE, WORTH_ASKING
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
 from pbmbot.games.communal.reader.tokens import Text, Token
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
-FAINT = 0.01
-"""A probability that something was meant."""
-
 
 def decide(text: Text) -> Decision:
     body = Decision(text)
     for target in [target for target in body.choices if target > text.context.targets]:
         body.ask(Cause.NO_TARGET, [body.choices.pop(target).word])
-    # Beside a target that they are out of, people write such things as “kaput”.
-    if any(choice.word.typed.isupper() for choice in body.choices.values()):
-        body.choices = {
-            t: c for t, c in body.choices.items() if t in body.live or c.word.typed.isupper()
-        }
+    _weigh_lost_targets(body)
     if body.views:
         fill_gaps(body)
         if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
@@ -37,13 +24,25 @@ def decide(text: Text) -> Decision:
         _ask_about_entries(body)
         _ask_by_the_odds(body)
         _ask_about_words(body)
+        if not body.doubts:
+            _ask_about_the_rest(body)
     return body
+
+
+def _weigh_lost_targets(body: Decision) -> None:
+    """Guesses for targets that the writer is out of."""
+    loud = any(choice.word.typed.isupper() for choice in body.choices.values())
+    has_a_gap = {*body.wanting} - body.lists.empty and body.choices.keys() & body.live
+    for target in body.choices.keys() - body.live:
+        if loud and not body.choices[target].word.typed.isupper():
+            del body.choices[target]  # It is a remark, such as “kaput”.
+        elif has_a_gap:
+            body.choices[target].sure = False  # Its number may be a slip.
 
 
 def _ask_about_entries(body: Decision) -> None:
     """An item of a list that gave no guess, and did not say that there is none."""
     entries, rows, wanting = body.lists.entries, body.text.rows, body.wanting
-    fits = {*body.lists.numbered.values()} == {*body.live}
     among = len(rows) == 1 or any(c.shape is Shape.NUMBERED for c in body.choices.values())
     places = sorted(choice.word.at for choice in body.choices.values()) or [0]
     for entry in (entry for entry in entries if entry.tokens[0] is rows[entry.name.row][0]):
@@ -54,7 +53,7 @@ def _ask_about_entries(body: Decision) -> None:
             continue
         if name.number > body.text.context.targets and is_entries(row.text):
             body.ask(Cause.NO_TARGET, [name])
-        elif name.number in wanting and (fits if entry.word else marked and among):
+        elif name.number in wanting and (body.lists.fits if entry.word else marked and among):
             body.ask(Cause.UNCLEAR, [name], [name.number])
 
 
@@ -68,37 +67,44 @@ def _ask_by_the_odds(body: Decision) -> None:
         view = body.views[target]
         word = max(view.guess, key=view.guess.__getitem__, default=text.tokens[0])
         theirs = word.row.section is Section.PERSON or (other and word.row.set_aside)
-        if word.is_a_check or theirs or (explained and not own):
+        spare = view.guess.get(word, 0) >= FAINT and word.word not in body.guesses
+        if word.is_a_check or theirs or (explained and not (own or (spare and view.none < MOSTLY))):
             continue
-        if word.row.section is Section.GAME and not other:
-            least = LIKELY  # Its heading may be this game's name, misspelt.
-        elif (
-            word.row.set_aside
-            or target in body.lists.empty
-            or text.tokens[word.at - 1].cue == "past"
-        ):
-            least = PROBABLE
-        elif word in unused and any(name.sentence is word.sentence for name in own):
-            least = FAINT
-        else:
-            spare = view.guess.get(word, 0) >= FAINT and word.word not in body.guesses
-            pointed = own or (spare and (word.loud or body.choices)) or text.context.only_target
-            least = WORTH_ASKING if pointed else MOSTLY
         if view.unplaced > 0.4 and not explained and (unused or not body.choices):
             body.ask(Cause.UNPLACED, [word])
-        elif 1 - view.none >= least:
+        elif 1 - view.none >= _worth_asking(body, target, word, own, spare=spare, other=other):
             body.ask(Cause.UNCLEAR, own[-2:] or [word], [target])
 
 
+def _worth_asking(
+    body: Decision, target: int, word: Token, names: list[Token], *, spare: bool, other: bool
+) -> float:
+    """How probable it must be that a target was meant. `word` is the likeliest for it."""
+    if (word.row.section is Section.GAME and not other) or (word.row.set_aside and body.lists.fits):
+        return LIKELY  # Its heading may be this game's name misspelt, or a joke.
+    if word.row.set_aside or target in body.lists.empty or _was_played(word, body.text):
+        return PROBABLE
+    offered = word in body.unused() or (word.tag == "w" and not word.is_a_note)
+    if offered and any(name.sentence is word.sentence for name in names):
+        return FAINT
+    pointed = names or (spare and (word.loud or body.choices)) or body.text.context.only_target
+    return WORTH_ASKING if pointed else MOSTLY
+
+
+def _was_played(word: Token, text: Text) -> bool:
+    return text.tokens[word.at - 1].cue == "past"
+
+
 def _ask_about_words(body: Decision) -> None:
-    """Whatever the odds: a word beside the name of a target with no guess, or put forward."""
+    """Whatever the odds: a word beside the name of a target with no guess."""
     text, unused = body.text, body.unused()
     faint = [
         target
         for target, choice in body.choices.items()
         if choice.word.tag != "w" and body.views[target].guess[choice.word] < SURE
     ]
-    wanting, free = {*body.wanting, *faint}, {word for word in unused if not word.is_a_note}
+    wanting = {*body.wanting, *faint}
+    free = {word for word in unused if not word.is_a_note or _is_requested(word, text)}
     for name in (token for token in text.tokens if token.number in wanting):
         labelled = text.tags[max(0, name.at - 2) : name.at].rstrip(".").endswith("l")
         bare = "t" not in (token.tag for token in name.sentence.tokens)
@@ -108,16 +114,28 @@ def _ask_about_words(body: Decision) -> None:
             plainness = labelled + word.loud or ("p" in gap and (bare or word.at < name.at))
             if "w" not in gap and gap.count("t") < plainness:
                 body.ask(Cause.UNCLEAR, [word], [name.number])
-    offered = [word for word in unused[:50] if _is_put_forward(word, text)]
-    if offered and not (body.choices or body.doubts):
+
+
+def _is_requested(word: Token, text: Text) -> bool:
+    """“Might I have toast for the second?” is only worded as a question."""
+    asked = word.sentence.cues & NOTED_BY - {"working"} == {"asks"} and not word.is_a_check
+    return asked and text.tokens[word.at - 1].cue == "offer"
+
+
+def _ask_about_the_rest(body: Decision) -> None:
+    """Words that are put forward, or that the odds give to some target but none in particular."""
+    words = [w for w in body.unused()[:50] if w.row.section is Section.BODY and not w.is_a_check]
+    fresh = (word for word in words if not _was_played(word, body.text))
+    odds = {word: sum(body.views[t].guess[word] for t in body.wanting) for word in fresh}
+    if sum(odds.values()) >= WORTH_ASKING:
+        body.ask(Cause.UNPLACED, [max(odds, key=odds.__getitem__)])
+    elif offered := [w for w in words if not body.choices and _is_put_forward(w, body.text)]:
         body.ask(Cause.UNPLACED, offered)
 
 
 def _is_put_forward(word: Token, text: Text) -> bool:
     """It is offered in capitals, or instead of something, or in the place of a like word."""
     said = word.sentence.tokens
-    if word.row.section is not Section.BODY or word.is_a_check:
-        return False
     if word.loud and "offer" in word.sentence.cues and not word.is_a_note:
         return True
     like = any(token.tag == "w" and resembles(token.word, word.word) for token in said)

@@ -42,6 +42,8 @@ class Lists:
         """The target of each word in the unnumbered lists that have an item for each target."""
         self.numbered = {entry.word: entry.name.number for entry in self.entries if entry.word}
         self.items = self.listed | self.numbered
+        self.fits = {*self.numbered.values()} == {*text.context.open_targets}
+        """The numbered words are for the live targets, all of them and no others."""
 
     def _fit(self, run: list[Token]) -> Iterator[tuple[Token, int]]:
         """A run against the targets, with or without a greeting or a name at its ends."""

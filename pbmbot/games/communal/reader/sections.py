@@ -54,11 +54,14 @@ class Row:
     """It is in a numbered list straight under a heading such as “Menu”."""
 
 
+_VALID = (
+    r"(?:allowed|valid|legal|ok|okay|acceptable|accepted|permitted|words|lexicon|dictionary|list)"
+)
 _HEADINGS = {
     Section.QUESTION: r"^(?!.*\b(?:my (?:guess|order|word)|here|if not|hope))(?:.*\b(?:are|is"
-    r"|would|which|whether|if)\b.{0,25}\b(?:these|following|them|those)\b.{0,25}\b(?:allowed|valid"
-    r"|legal|ok|okay|acceptable|accepted|permitted|words|lexicon|dictionary|list)\b.{0,30}\?"
-    r"|.*\b(?:check|tell me) (?:if |whether )?(?:these|the following))",
+    rf"|would|which|whether|if)\b.{{0,25}}\b(?:these|following|them|those)\b.{{0,25}}\b{_VALID}\b"
+    r".{0,30}\?|.*\b(?:check|tell me) (?:if |whether )?(?:these|the following)"
+    rf"(?! (?:are|have|go)\b(?!.*\b{_VALID}\b)))",
     Section.ROUND: r"^(?!.*\b(?:this (?:week|round|time|turn|month)|here|same|ignore|instead|now))"
     r".*\b(?:last|previous) (?:week|round|time|turn|month|game)",
     Section.WORKING: r"^(?!.*\b(?:wordle|guess|words|round|time|break|no|not)).*\b(?:workings?"
@@ -70,7 +73,7 @@ _TITLE = re.compile(
     r"\W*(?:(?i:and|for|now|orders|in|the|game) )*[\"“']?"
     r"([A-Z][A-Za-z'’]+(?: [A-Z][\w'’]+){0,3})\W*(?P<tag>(?i:game|round|turn|r\d)\b.*)?"
 )
-_OURS = CHAT | {"wordle", "cdw", "dw", "orders", "mine", "don't", "communal", "revised", "final"}
+_OURS = CHAT | {*"wordle cdw dw orders mine don't communal revised final player name".split()}
 _LEAD = re.compile(r"(.{2,100}?)(?::| [-–—]) (?=\S)")
 
 

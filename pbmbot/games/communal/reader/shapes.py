@@ -8,7 +8,7 @@ from pbmbot.games.communal.reader.cues import LEAD_IN
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.sections import Origin, Row, Section
 from pbmbot.games.communal.reader.tokens import Text, Token
-from pbmbot.replies.vocabulary import COURTESIES, GIVEN_NAMES, ORDINAL
+from pbmbot.replies.vocabulary import COURTESIES, GIVEN_NAMES, ORDINAL, REMARKS
 
 _THEN = r"[-.)]*(?:\([^()¶x]*\)-?|n-)?¶?"
 _OPENERS = ("i'd", "i'll", "let's", "please", "could", "can", "change")
@@ -84,7 +84,8 @@ def _is_hedged(lists: Lists, word: Token) -> bool:
     tokens, said = lists.text.tokens, [t for t in word.sentence.tokens if t.at < word.at]
     stated = sum(t.text == "is" and tokens[t.at - 1].tag == "n" for t in tokens[:400])
     bare = tokens[word.at - 1].text == "is" and not word.loud and stated == 1
-    talk = word.tag != "w" and sum(t.kind in ("word", "digit") for t in word.sentence.tokens) > 1
+    remark = word.tag != "w" and (word.text in REMARKS or not word.known)
+    talk = remark and sum(t.kind in ("word", "digit") for t in word.sentence.tokens) > 1
     clause = said[max((at for at, t in enumerate(said) if t.text in _OPENERS), default=0) :]
     return (
         talk

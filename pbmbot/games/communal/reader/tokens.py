@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from pbmbot.games.communal.reader.cues import CHAT, CUES, NOTED_BY, PLAIN, PROVISIONAL
 from pbmbot.games.communal.reader.reading import Context
 from pbmbot.games.communal.reader.sections import Row, Section
-from pbmbot.replies.shapes import is_entries
+from pbmbot.replies.shapes import awaits_a_word, is_entries
 from pbmbot.replies.vocabulary import (
     COUNTED,
     GIVEN_NAMES,
@@ -39,7 +40,7 @@ _TOKEN = re.compile(
 )
 _RULE = re.compile(r"\W{20,}")
 """Of so many marks together, only the first few are read."""
-_GOES_ON = re.compile(r"(^[l(-]*n|l)\..$|n\.w$|\([^)]*.$|¶")
+_GOES_ON = re.compile(r"^[l(-]*n\..$|l\.n$|n\.w$|\([^)]*.$|¶")
 """The dot of “1. crane” or “No. 2” ends no sentence, nor does one inside brackets."""
 _ROMAN = {name: n for n, name in enumerate("ii iii iv v vi vii viii ix".split(), start=2)}
 _MARKERS = {name: n for n, name in enumerate("abcdefgh", start=1)} | _ROMAN | {"i": 1, "x": 10}
@@ -110,7 +111,10 @@ class Sentence:
 class Text:
     def __init__(self, rows: Sequence[Row], context: Context) -> None:
         self.context = context
-        self.rows = {row: _without_requests(row, list(_lex(row, context))) for row in rows}
+        self.rows = {
+            row: _without_requests(row, list(_lex(row, above, context)))
+            for above, row in pairwise([Row(""), *rows])
+        }
         self.tokens = [token for tokens in self.rows.values() for token in tokens]
         self.tags = "".join(token.tag for token in self.tokens)
         self.sentences: list[Sentence] = []
@@ -137,8 +141,9 @@ def _without_requests(row: Row, tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _lex(row: Row, context: Context) -> Iterator[Token]:
-    before, entries = "", is_entries(row.text)
+def _lex(row: Row, above: Row, context: Context) -> Iterator[Token]:
+    fills = awaits_a_word(above.text) and context.knows(row.text) and not (row.apart or row.polite)
+    before, entries = "", fills or is_entries(row.text)
     for found in _TOKEN.finditer(_RULE.sub(lambda rule: rule[0][:4].ljust(len(rule[0])), row.text)):
         kind, text = found.lastgroup or "", found[0].lower().replace("’", "'")
         token = Token(kind, text, row, found.start(), found.end(), tag=_MARKS.get(kind, "t"))
