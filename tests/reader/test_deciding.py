@@ -330,7 +330,7 @@ def test_the_words_asked_about_are_checked_but_not_the_guesses():
         ("Pesto\n\nTerry", "1 PESTO 2 TERRY", "1 pesto 2 terry"),
         ("1 pesto\nSo XYZZY for 2", "1 PESTO", "1 PESTO"),
         ("1 pesto\nMy EXAM for 2 hours", "1 PESTO", "1 PESTO"),
-        ("2. crane\n1. pesto", "1 PESTO", "1 PESTO ?2"),
+        ("2. crane\n1. pesto", "1 PESTO", "1 PESTO 2 crane"),
         ("1 pesto\n2. crane\n3. table", "1 PESTO", "1 PESTO"),
     ],
 )
@@ -520,3 +520,50 @@ def test_a_reserve_is_no_rival_to_the_first_choice_before_it():
     assert read_as("1 crane, else crate", odds, reserves="1 CRATE") == "1 CRANE"
     assert read_as("1 crane, else crate", odds, reserves="1 CRATE:0.6") == "1 crane"
     assert read_as("If need be crate, but 1 crane", odds, reserves="1 CRATE") == "1 crane"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("So hole 1 board, hole 2 diced", "1 board 2 diced"),
+        ("H1 board, H2 diced", "1 board 2 diced"),
+        ("So hole 1 board", ""),
+        ("So I did 1 crane in 2 hours", ""),
+        ("So hole 1 board, hole 2 blank", ""),
+        ("So hole 1 board, hole 2 elbows", ""),
+        ("So one board, two diced", ""),
+        ("I had hole 1 board, hole 2 diced", ""),
+        ("For the quiz, hole 1 board, hole 2 diced", ""),
+    ],
+)
+def test_a_word_after_every_live_targets_number_is_likely_whatever_the_odds(text, expected):
+    assert read_as(text, "") == expected
+
+
+def test_one_number_and_a_word_is_no_list():
+    assert read_as("So hole 1 board", "", (1,)) == ""
+
+
+def test_an_unnumbered_list_is_sure_only_as_a_whole():
+    assert read_as("Backwards:\npesto\nmirth", "1 PESTO:0.8 2 MIRTH") == "1 pesto 2 mirth"
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("The last one. Change it to point", "2 POINT:0.3", "?"),
+        ("The last one. I see your point", "2 POINT:0.3", ""),
+        ("I said 1 for WALTZ but I meant another", "", "?"),
+        ("I said 1 for WALTZ, as you know", "", ""),
+        ("I said 1 for waltz but I meant another", "", ""),
+        ("I said WALTZ but I meant another", "", ""),
+        ("1 pesto\nCould I have pluck instead?", "1 PESTO", "1 PESTO"),
+    ],
+)
+def test_a_change_that_fits_no_target_is_asked_about(text, odds, expected):
+    assert read_as(text, odds) == expected
+
+
+def test_a_doubt_names_a_target_that_has_a_word_of_its_own_in_the_mail():
+    odds, unclear = "1 LODGE:0.1", {1: 0.7, 2: 0.9}
+    assert read_as("My 2 words are lodge and so on", odds, unclear=unclear) == "?12"

@@ -17,6 +17,7 @@ def guesses(text):
     [
         "1 crane", "1. CRANE", "(1) crane", "#1 crane", "W1 crane", "Word one: crane",
         "1. C R A N E", "1st: crane", "CRANE (word 1)", "1.\ncrane", "1\tcrane", "1º crane",
+        "one-crane",
         "1. crane (sorry!)", "1. CRANE (not CRATE)", "1 (the hard one): crane", "1 ..... crane",
         "1. Not much to go on. I'll try CRANE", "Could you make 1 CRANE instead?",
         "Word 1 is CRANE", "My answer for word 1 is CRANE.", "1\t4\tCRANE",
@@ -42,6 +43,9 @@ def test_a_plain_form_of_one_guess_is_sure(text, live):
         "Game 1 - pesto\nGame 2 - mirth\nGame 5 - cable", "g1 pesto / g2 mirth / g5 cable",
         "1.\tpesto 2.\tmirth 5.\tcable", "1.\npesto, 2.\nmirth, 5.\ncable",
         "#1 pesto #2 mirth #5\ncable",
+        "Game: Holly\nPlayer: Ann\nRound: 3\n1 pesto\n2 mirth\n5 cable",
+        "Please check these are in the right boxes.\n1 pesto\n2 mirth\n5 cable",
+        "For the last time this year:\n1 pesto\n2 mirth\n5 cable",
         "Hole 1 pesto\nHole 2 mirth\nHole 5 cable", "i. pesto\nii. mirth\nv. cable",
         "Ann Lee\nRound 3\n\n1 PESTO\n2 MIRTH\n5 CABLE",
         "What a month it has been.\n\nAnyway, Holly.\n\n1 PESTO\n2 MIRTH\n5 CABLE",
@@ -65,6 +69,9 @@ def test_a_plain_form_of_several_guesses_is_sure(text):
         ("Guess Reserve\n1 ZIZIT VISIT\n2 KOOKS COOKS", "1 ZIZIT 2 KOOKS"),
         ("1: stunk, stung*, stuck\n2: power, lower, mower*", "1 STUNG 2 MOWER"),
         ("1-2: PESTO MIRTH\n5: CABLE", "1 PESTO 2 MIRTH 5 CABLE"),
+        ("One's PESTO\nTwo's MIRTH", "1 PESTO 2 MIRTH"),
+        ("Resending, as the first hit your Demon box.\n\n---------- Forwarded message ---------\n"
+         "From: Ann Lee <ann@example.org>\nSubject: Holly\n\n1 PESTO\n2 MIRTH", "1 PESTO 2 MIRTH"),
         ("Number one plant\nNumber to ghost", "1 PLANT 2 GHOST"),
         ("Then I take GLOVE.\n\n> Your guess for word 5, GLOGX, is no word.", "5 GLOVE"),
         ("Answers below.\n\nOn 4 Mar 2027, Pat wrote:\n> Word 1: plump\n> Word 2: daddy",
@@ -76,6 +83,15 @@ def test_a_guess_in_the_writers_own_words_is_read(text, meant):
     reading = typed(text, live=LIVE)
     assert (reading.guesses, reading.doubts) == (guesses(meant), [])
     assert reading.sentences.keys() == reading.likely.keys()
+
+
+@pytest.mark.parametrize("word", ["house", "party", "waste", "clear", "trust"])
+@pytest.mark.parametrize(
+    "text",
+    ["1 pesto\n2.\n{}", "pesto for 1 and {} for 2", "1. pesto\n2. girth\nPS Actually make 2 {}"],
+)
+def test_an_everyday_word_is_sure_in_a_plain_form(text, word):
+    assert typed(text.format(word), live=LIVE).orders == {1: "PESTO", 2: word.upper()}
 
 
 @pytest.mark.parametrize("word", ["table", "issue", "round"])

@@ -61,9 +61,9 @@ class Decision:
     def wanting(self) -> list[int]:
         return [target for target in self.live if target not in self.choices]
 
-    def unused(self) -> list[Token]:
+    def unused(self, tags: str = "w") -> list[Token]:
         guesses = {*self.guesses, *(choice.word.word for choice in self.choices.values())}
-        return [t for t in self.text.tokens if t.tag == "w" and t.known and t.word not in guesses]
+        return [t for t in self.text.tokens if t.tag in tags and t.known and t.word not in guesses]
 
     def ask(self, cause: Cause, tokens: Iterable[Token], targets: Iterable[int] = ()) -> None:
         targets = list(targets)
@@ -100,6 +100,10 @@ class Decision:
             talk = word.tag != "w" and target in self.lists.empty
             if sure or (target in self.live and not talk):
                 self.choices[target] = Choice(word, shape, sure)
+        counted = [choice for choice in self.choices.values() if choice.shape is Shape.LIST]
+        all_sure = all(choice.sure for choice in counted)
+        for choice in counted:  # In an unnumbered list, each word's target hangs on the others.
+            choice.sure = all_sure
         for target, choice in [*self.choices.items()]:
             self.weigh_reserves(target, choice, self.views[target].reserve)
 

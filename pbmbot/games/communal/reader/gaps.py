@@ -6,9 +6,11 @@ from collections.abc import Container
 from pbmbot.games.communal.reader.deciding import Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.odds import LIKELY, SURE, WORTH_ASKING
-from pbmbot.games.communal.reader.tokens import Token
+from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Token
+from pbmbot.replies.vocabulary import COUNTED
 
 _UP_TO = ("-", "–", "to", "through", "until")
+_PAIR = re.compile(r"n[-,.)]?[wtpl]")
 _EVERY = r"(?:all(?: \w+)?|each|every\w*|the (?:lot|rest|others))"
 _FOR_ALL = re.compile(rf"_ (?:[x×] ?\d|(?:for|on) {_EVERY})\b|\b{_EVERY} (?:to|get|are) _")
 """_ is the guess."""
@@ -17,6 +19,7 @@ _FOR_ALL = re.compile(rf"_ (?:[x×] ?\d|(?:for|on) {_EVERY})\b|\b{_EVERY} (?:to|
 def fill_gaps(body: Decision) -> None:
     _place_by_rows(body)
     _complete_the_list(body)
+    _pair_in_parallel(body)
     _share_over_ranges(body)
     _share_with_all(body)
     _pair_the_last(body)
@@ -44,14 +47,32 @@ def _place_by_rows(body: Decision) -> None:
 
 def _complete_the_list(body: Decision) -> None:
     """The items of a list vouch for each other: two that were taken, or one for every target."""
-    items = body.lists.items
+    items, text = body.lists.items, body.text
     taken = [t for t, choice in body.choices.items() if items.get(choice.word) == t]
-    talk = (t for word in items for t in body.text.rows[word.row] if t.tag in "tpw")
-    whole = sorted(items.values()) == [*body.live] and items.keys() >= {*talk}
-    if len(taken) > 1 or (whole and len(taken) == len(body.choices) < len(items) - 1):
-        for word, target in items.items():
-            if not word.is_a_note and body.text.tags[word.at + 1] != "t":
-                _fill(body, word, [target])
+    rows = {token for word in items for token in text.rows[word.row] if token.tag in "tpw"}
+    alone = not (body.choices or body.lists.entries) and rows == body.lists.listed.keys()
+    if len(taken) > 1 or alone:
+        _fill_items(body, items)
+
+
+def _pair_in_parallel(body: Decision) -> None:
+    """A word follows each live target's number, as in “Hole 1 board, hole 4 diced”."""
+    text = body.text
+    found = (text.tokens[slice(*pair.span())] for pair in _PAIR.finditer(text.tags))
+    pairs = {word: name.number for name, *_, word in found if _may_follow(name, word)}
+    if len(pairs) > 1 and sorted(pairs.values()) == [*body.live] and not text.names_another_game:
+        _fill_items(body, pairs)
+
+
+def _fill_items(body: Decision, items: dict[Token, int]) -> None:
+    for word, target in items.items():
+        if not word.is_a_note and body.text.tags[word.at + 1] != "t":
+            _fill(body, word, [target])
+
+
+def _may_follow(name: Token, word: Token) -> bool:
+    talk = word.text in COUNTED or word.text in NEARLY_NONE
+    return name.kind == "digit" and word.known and not talk
 
 
 def _share_over_ranges(body: Decision) -> None:

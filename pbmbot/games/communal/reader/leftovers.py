@@ -1,13 +1,15 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
-from pbmbot.games.communal.reader.cues import NOTED_BY, OTHER_GAME
+from collections import defaultdict
+
+from pbmbot.games.communal.reader.cues import NOTED_BY
 from pbmbot.games.communal.reader.deciding import Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.gaps import fill_gaps
 from pbmbot.games.communal.reader.odds import FAINT, LIKELY, MOSTLY, PROBABLE, SURE, WORTH_ASKING
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
-from pbmbot.games.communal.reader.tokens import Text, Token
+from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
@@ -61,7 +63,7 @@ def _ask_by_the_odds(body: Decision) -> None:
     """A question about a target that the mail names may account for those that it does not."""
     text, unused = body.text, body.unused()
     names = {t: [token for token in text.tokens if token.number == t] for t in body.wanting}
-    other = any(OTHER_GAME.search(sentence.plain) for sentence in text.sentences)
+    other = text.names_another_game
     explained = body.doubts or any(names[t] and body.views[t].unclear > 0.5 for t in names)
     for target, own in names.items():
         view = body.views[target]
@@ -124,21 +126,30 @@ def _is_requested(word: Token, text: Text) -> bool:
 
 def _ask_about_the_rest(body: Decision) -> None:
     """Words that are put forward, or that the odds give to some target but none in particular."""
-    words = [w for w in body.unused()[:50] if w.row.section is Section.BODY and not w.is_a_check]
-    fresh = (word for word in words if not _was_played(word, body.text))
-    odds = {word: sum(body.views[t].guess[word] for t in body.wanting) for word in fresh}
-    if sum(odds.values()) >= WORTH_ASKING:
-        body.ask(Cause.UNPLACED, [max(odds, key=odds.__getitem__)])
-    elif offered := [w for w in words if not body.choices and _is_put_forward(w, body.text)]:
+    left = [
+        word
+        for word in body.unused("wtpl")
+        if word.tag == "w" or "change" in word.sentence.cues
+        if word.row.section is Section.BODY and not word.is_a_check
+    ]
+    odds = defaultdict[Sentence, float](float)
+    for word in (word for word in left if not _was_played(word, body.text)):
+        odds[word.sentence] += sum(body.views[target].guess[word] for target in body.wanting)
+    offered = [word for word in left[:50] if word.tag == "w" and _is_put_forward(word, body.text)]
+    if meant := [sentence for sentence, share in odds.items() if share >= WORTH_ASKING]:
+        body.doubts.add(Cause.UNPLACED, meant)
+    elif offered and not body.choices:
         body.ask(Cause.UNPLACED, offered)
 
 
 def _is_put_forward(word: Token, text: Text) -> bool:
     """It is offered in capitals, or instead of something, or in the place of a like word."""
     said = word.sentence.tokens
+    named = any(token.number in text.context.open_targets for token in said)
     if word.loud and "offer" in word.sentence.cues and not word.is_a_note:
         return True
+    if word.loud and named and any("change" in sentence.cues for sentence in text.sentences):
+        return True
     like = any(token.tag == "w" and resembles(token.word, word.word) for token in said)
-    named = any(token.number in text.context.open_targets for token in said)
     after = text.tokens[word.at + 1].text
     return after == "instead" or (like and (named or after == "not"))

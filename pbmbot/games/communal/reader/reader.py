@@ -214,11 +214,12 @@ class Reader:
             answered = (
                 quote.depth == self.quotes[0].quote.depth and quote.author is not Author.WRITER
             )
+            resent = points and quote.forwarded and quote.author is Author.WRITER
             places = [place for place in quoted.places[:2000] if place not in read]
             if body.choices:
                 # Lines like the form's, in a quote that may be ours or may be old orders.
                 places = [p for p in places if answered and FORM_LINE.match(self.lines[p].text)]
-            elif (body.doubts and not only_points) or not (
+            elif (body.doubts and not (only_points or resent)) or not (
                 quote.forwarded or answered or points or not said
             ):
                 continue
@@ -231,10 +232,13 @@ class Reader:
                 # These were about the words that point to the quote.
                 body.doubts.withdraw(Cause.UNPLACED)
                 body.doubts.withdraw(Cause.UNCLEAR, found)
+            filled = (
+                points and answered and not quote.forwarded and all(map(FORM_LINE.match, texts))
+            )
             if not found:
                 if quoted.ours:
                     body.doubts.add(Cause.QUOTED, [rows[0].text])
-            elif points and answered and not quote.forwarded and all(map(FORM_LINE.match, texts)):
+            elif resent or filled:
                 body.choices |= {target: replace(stray[target], sure=False) for target in found}
             else:
                 body.doubts.add(Cause.QUOTED, texts, found)

@@ -12,7 +12,7 @@ from pbmbot.lines import Passage
 from pbmbot.replies.closing import closing
 from pbmbot.replies.manners import Manners
 from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item
-from pbmbot.replies.vocabulary import TOKEN
+from pbmbot.replies.vocabulary import NUMBERS, TOKEN
 
 
 class Section(Enum):
@@ -62,8 +62,8 @@ _HEADINGS = {
     rf"|would|which|whether|if)\b.{{0,25}}\b(?:these|following|them|those)\b.{{0,25}}\b{_VALID}\b"
     r".{0,30}\?|.*\b(?:check|tell me) (?:if |whether )?(?:these|the following)"
     rf"(?! (?:are|have|go)\b(?!.*\b{_VALID}\b)))",
-    Section.ROUND: r"^(?!.*\b(?:this (?:week|round|time|turn|month)|here|same|ignore|instead|now))"
-    r".*\b(?:last|previous) (?:week|round|time|turn|month|game)",
+    Section.ROUND: r"^(?!.*\b(?:this (?:week|round|time|turn|month|year)|here|same|ignore"
+    r"|instead|now)).*\b(?:last|previous) (?:week|round|time|turn|month|game)",
     Section.WORKING: r"^(?!.*\b(?:wordle|guess|words|round|time|break|no|not)).*\b(?:workings?"
     r"|rough|shortlist|candidates|possib\w+s|predictions?|notes|considered|rejected|to.?do|shopping|menu"
     r"|lunch|dinner|supper|takeaway|agenda|questions|queries)(?: lists?| orders?)?(?: for .*)?\W*$",
@@ -73,7 +73,11 @@ _TITLE = re.compile(
     r"\W*(?:(?i:and|for|now|orders|in|the|game) )*[\"“']?"
     r"([A-Z][A-Za-z'’]+(?: [A-Z][\w'’]+){0,3})\W*(?P<tag>(?i:game|round|turn|r\d)\b.*)?"
 )
-_OURS = CHAT | {*"wordle cdw dw orders mine don't communal revised final player name".split()}
+_OURS = (
+    CHAT
+    | NUMBERS.keys()
+    | {*"wordle cdw dw orders mine don't communal revised final player name".split()}
+)
 _LEAD = re.compile(r"(.{2,100}?)(?::| [-–—]) (?=\S)")
 
 

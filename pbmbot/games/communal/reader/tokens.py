@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from pbmbot.games.communal.reader.cues import CHAT, CUES, NOTED_BY, PLAIN, PROVISIONAL
+from pbmbot.games.communal.reader.cues import CHAT, CUES, NOTED_BY, OTHER_GAME, PLAIN, PROVISIONAL
 from pbmbot.games.communal.reader.reading import Context
 from pbmbot.games.communal.reader.sections import Row, Section
 from pbmbot.replies.shapes import awaits_a_word, is_entries
@@ -16,6 +16,7 @@ from pbmbot.replies.vocabulary import (
     GRAMMATICAL,
     LETTER,
     NO_GUESS,
+    NUMBER_NAMES,
     NUMBERS,
     REMARKS,
     stands_out,
@@ -31,6 +32,7 @@ _TOKEN = re.compile(
     |(?P<figure>[£$€]\d[\d.,]*|(?!(?:[1-8]-|\b[1-8]/)[2-9]\b(?![.:/-]\d))\d+(?:[.:/-]\d+)+|\d{{3,}}|\d+%)
     |(?P<digit>\d\d?(?:[oa]\b)?)
     |(?P<word>\#|n/a|(?:word|wd|no|nr|target|game|round|[wtnqgr])(?=°?\d)
+        |[a-z](?=\d\W{{1,3}}{LETTER}{{5}}\b)|(?:{NUMBER_NAMES})(?=-{LETTER}{{5}}\b)
         |{LETTER}{{5}}(?=-{LETTER}{{5}}\b|_(?!\w)|[1-9])
         |(?-i:[A-Za-z][a-z]{{4,9}}(?=[A-Z][a-z])|[A-Z]{{5}}(?=[A-Z][a-z]{{2}}))
         |{LETTER}+(?:(?:['’-]|_+|\d){LETTER}+)*(?:\d\b(?![.):]\ ?{LETTER}))?)
@@ -129,6 +131,10 @@ class Text:
                 opening = 0 if token.kind == "end" else end
                 for member in own:
                     member.sentence = self.sentences[-1]
+
+    @cached_property
+    def names_another_game(self) -> bool:
+        return any(OTHER_GAME.search(sentence.plain) for sentence in self.sentences)
 
 
 def _without_requests(row: Row, tokens: list[Token]) -> list[Token]:
