@@ -198,6 +198,7 @@ def test_a_reserve_is_sure_only_beside_its_first_choice(text, reserves, expected
         ("Oh my, word 2 hmm CRANE, old chap", "", "?2"),
         ("So crane for 2, old chap", "", "?2"),
         ("I had hoped to get a house when 2 came", "2 HOUSE:0.02", ""),
+        ("I hope to see a house when 2 come", "2 HOUSE:0.02", ""),
         ("We saw a CRANE", "2 CRANE:0.2", "?2"),
         ("Bob's:\nA good day", "", ""),
         ("Word 2 mirth crane", "2 MIRTH:0.2", "?2"),
@@ -567,3 +568,35 @@ def test_a_change_that_fits_no_target_is_asked_about(text, odds, expected):
 def test_a_doubt_names_a_target_that_has_a_word_of_its_own_in_the_mail():
     odds, unclear = "1 LODGE:0.1", {1: 0.7, 2: 0.9}
     assert read_as("My 2 words are lodge and so on", odds, unclear=unclear) == "?12"
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("1 pesto\n2 mirth\n3 prawn", f"{BOTH} 3 PRAWN:0.92 3 RAINED:0.08", BOTH),
+        ("1. Oh dear, pesto", "1 PESTO:0.8 1 DEAR:0.2", "1 pesto"),
+        ("1 house is it", "1 HOUSE:0.85 1 RAINED:0.15", "1 house"),
+        ("Make 1 TOUGH", "1 TOUGH", "1 TOUGH"),
+        ("A crane, and pesto for 1", "1 PESTO:0.99", "1 pesto"),
+        ("I like pesto.\n1 pesto", "1 PESTO:0.92 1 LIKE:0.08", "1 pesto"),
+        ("1 house\nThe house is cold", "1 HOUSE:0.92 1 COLD:0.08", "1 house"),
+        ("I like pasta.\n1 pesto", "1 PESTO:0.92 1 LIKE:0.08", "1 pesto"),
+        ("1 pesto\nCheers, Robin", "1 PESTO:0.92 1 CHEERS:0.08", "1 PESTO"),
+        ("1 prawn\n2 crane\nMake 1 pesto", "1 PESTO:0.6 1 CRANE:0.4 2 CRANE", "1 pesto 2 CRANE"),
+    ],
+)
+def test_what_else_the_mail_says_decides_how_probable_a_sure_guess_must_be(text, odds, expected):
+    assert read_as(text, odds) == expected
+
+
+def test_a_polite_question_about_the_lexicon_is_no_request():
+    assert read_as("May I use toast for the second, if it is allowed?", "") == ""
+
+
+def test_a_bare_list_is_not_filled_in_round_a_guess_that_stands_elsewhere():
+    assert read_as("pesto\nmirth\nI choose CRANE for 1", "1 CRANE") == "1 CRANE"
+
+
+def test_a_target_that_is_asked_about_gets_no_leftover_word():
+    with patch.object(network, "views", believing({2: {"MOIST": 0.1}}, unclear={2: 0.9})):
+        assert brief(typed("crane\nMOIST or so\nvivid", live=(1, 2, 3))) == "1 crane 3 vivid ?2"

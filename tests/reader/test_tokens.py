@@ -43,6 +43,19 @@ def test_the_words_that_are_likelier_guesses_than_talk(text, guesses):
     assert [token.word for token in lexed(text).tokens if token.tag == "w"] == guesses.split()
 
 
+@pytest.mark.parametrize(
+    ("above", "row", "tag"),
+    [
+        ("2.", Row("house", apart=False), "w"),
+        ("2.", Row("house", apart=True), "t"),
+        ("2.", Row("hello", apart=False, polite=True), "t"),
+        ("Our old", Row("house", apart=False), "t"),
+    ],
+)
+def test_an_everyday_word_straight_under_a_number_is_a_guess(above, row, tag):
+    assert Text([Row(above), row], Context()).rows[row][0].tag == tag
+
+
 def test_a_word_in_a_guesss_place_is_no_cue():
     assert "later" in lexed("I will send it later").sentences[0].cues
     assert "later" not in lexed("I will send LATER").sentences[0].cues

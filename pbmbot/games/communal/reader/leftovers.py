@@ -82,11 +82,11 @@ def _worth_asking(
     body: Decision, target: int, word: Token, names: list[Token], *, spare: bool, other: bool
 ) -> float:
     """How probable it must be that a target was meant. `word` is the likeliest for it."""
-    if (word.row.section is Section.GAME and not other) or (word.row.set_aside and body.lists.fits):
+    if (word.row.section is Section.GAME and not other) or body.lists.fits:
         return LIKELY  # Its heading may be this game's name misspelt, or a joke.
     if word.row.set_aside or target in body.lists.empty or _was_played(word, body.text):
         return PROBABLE
-    offered = word in body.unused() or (word.tag == "w" and not word.is_a_note)
+    offered = word.tag == "w" and (word in body.unused() or not word.is_a_note)
     if offered and any(name.sentence is word.sentence for name in names):
         return FAINT
     pointed = names or (spare and (word.loud or body.choices)) or body.text.context.only_target
@@ -135,7 +135,7 @@ def _ask_about_the_rest(body: Decision) -> None:
     odds = defaultdict[Sentence, float](float)
     for word in (word for word in left if not _was_played(word, body.text)):
         odds[word.sentence] += sum(body.views[target].guess[word] for target in body.wanting)
-    offered = [word for word in left[:50] if word.tag == "w" and _is_put_forward(word, body.text)]
+    offered = [word for word in left[:50] if _is_put_forward(word, body.text)]
     if meant := [sentence for sentence, share in odds.items() if share >= WORTH_ASKING]:
         body.doubts.add(Cause.UNPLACED, meant)
     elif offered and not body.choices:

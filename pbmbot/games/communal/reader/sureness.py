@@ -35,7 +35,7 @@ def is_sure(
     own = {token for token in view.guess if token.word == guess.word or token in old}
     share = sum(view.guess[token] for token in own)
     taken = {*chosen, *old, *(token for token, p in view.reserve.items() if p >= LIKELY)}
-    rivalled = any(_may_replace(t, guess, lists, target) for t in view.guess if t not in taken)
+    rivalled = any(_may_replace(t, guess) for t in view.guess if t not in taken)
     talk = [*_talk(lists, taken)]
     if any(token.at > guess.at and token.text in SECOND_THOUGHTS for token in talk):
         return share >= BEYOND_DOUBT
@@ -57,23 +57,24 @@ def _replaced(lists: Lists, target: int, sentence: Sentence) -> set[Token]:
     start = sentence.tokens[0].at if changes else 0
     old = {word for word, own in lists.items.items() if own == target and word.at < start}
     pairs = pairwise(lists.text.tokens)
-    return old | {word for before, word in pairs if before.text in _BEFORE_THE_OLD and word.known}
+    return old | {word for before, word in pairs if before.text in _BEFORE_THE_OLD}
 
 
 def _talk(lists: Lists, taken: Collection[Token]) -> Iterator[Token]:
     """What is left of each sentence that has more than guesses, their names and plain words."""
     for sentence in lists.text.sentences:
-        rest, row = [t for t in sentence.tokens if t not in taken], sentence.tokens[0].row
-        talks = any(token.tag == "t" for token in rest)
-        if talks and row.section is Section.BODY and not row.polite:
+        rest = [token for token in sentence.tokens if token not in taken]
+        if any(token.tag == "t" for token in rest) and _is_in_the_body(rest[0]):
             yield from rest
 
 
-def _may_replace(token: Token, guess: Token, lists: Lists, target: int) -> bool:
+def _is_in_the_body(token: Token) -> bool:
+    return token.row.section is Section.BODY and not token.row.polite
+
+
+def _may_replace(token: Token, guess: Token) -> bool:
     """It is like the guess, or is a possible guess beside it or after it."""
-    if token in lists.numbered:
-        return lists.numbered[token] == target
-    if not token.known or token.row.section is not Section.BODY or token.row.polite:
+    if not (token.known and _is_in_the_body(token)):
         return False
     near = token.at > guess.at or token.sentence is guess.sentence
     like = token.word == guess.word or resembles(token.word, guess.word)
