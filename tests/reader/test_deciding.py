@@ -580,6 +580,7 @@ def test_a_doubt_names_a_target_that_has_a_word_of_its_own_in_the_mail():
         ("A crane, and pesto for 1", "1 PESTO:0.99", "1 pesto"),
         ("I like pesto.\n1 pesto", "1 PESTO:0.92 1 LIKE:0.08", "1 pesto"),
         ("1 house\nThe house is cold", "1 HOUSE:0.92 1 COLD:0.08", "1 house"),
+        ("1 pesto\nDon't enter any of that", "1 PESTO", "1 pesto"),
         ("I like pasta.\n1 pesto", "1 PESTO:0.92 1 LIKE:0.08", "1 pesto"),
         ("1 pesto\nCheers, Robin", "1 PESTO:0.92 1 CHEERS:0.08", "1 PESTO"),
         ("1 prawn\n2 crane\nMake 1 pesto", "1 PESTO:0.6 1 CRANE:0.4 2 CRANE", "1 pesto 2 CRANE"),

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from pbmbot.games.communal.reader.network import View
 
 _PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
+_NOT_ORDERS = re.compile(
+    r"(?:n't| not) (?:(?:my |the )?(?:orders|guesses)\b|(?:enter|record) (?:any|th[eo]se|them))"
+)
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
 
 
@@ -136,10 +139,10 @@ class Decision:
             self.ask(Cause.UNCLEAR, [first], [target])
 
     def unsettled_by(self, sentence: Sentence) -> set[int]:
-        """Whatever the odds: the targets whose guesses it may put off, replace or ask about."""
+        """Whatever the odds: the targets whose guesses it may disown, put off, replace or query."""
         tokens, chosen = sentence.tokens, {t: choice.word for t, choice in self.choices.items()}
         above = {target: word for target, word in chosen.items() if word.at < tokens[0].at}
-        if _PUT_OFF.match(sentence.plain) and not above:
+        if _NOT_ORDERS.search(sentence.plain) or (_PUT_OFF.match(sentence.plain) and not above):
             return {*chosen}
         if tokens[0].is_a_check and "w" not in self.text.tags[tokens[0].at :]:
             return {*above}
