@@ -546,7 +546,7 @@ def test_one_number_and_a_word_is_no_list():
 
 
 def test_an_unnumbered_list_is_sure_only_as_a_whole():
-    assert read_as("Backwards:\npesto\nmirth", "1 PESTO:0.8 2 MIRTH") == "1 pesto 2 mirth"
+    assert read_as("Mixed up:\npesto\nmirth", "1 PESTO:0.8 2 MIRTH") == "1 pesto 2 mirth"
 
 
 @pytest.mark.parametrize(

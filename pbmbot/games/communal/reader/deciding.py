@@ -1,6 +1,6 @@
 """Finds each target's guess, and says whether it is sure or only likely.
 
-A mail that is one list and no more is read by rule. In any other the network finds the guesses,
+A mail that has only plain forms is read by rule. In any other the network finds the guesses,
 and a guess is sure only if it has a plain shape and nothing after it may replace it.
 """
 
@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 from pbmbot.games.communal.reader.doubts import Cause, Doubts
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.odds import LIKELY, PROBABLE, SURE
+from pbmbot.games.communal.reader.plain import plain_guesses
 from pbmbot.games.communal.reader.sections import Origin, Section
-from pbmbot.games.communal.reader.shapes import Shape, plain_guesses, shape_of
+from pbmbot.games.communal.reader.shapes import Shape, shape_of
 from pbmbot.games.communal.reader.sureness import is_sure
 from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Sentence, Text, Token
 from pbmbot.replies.shapes import is_item
@@ -27,7 +28,9 @@ _PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|com
 _NOT_ORDERS = re.compile(
     r"(?:n't| not) (?:(?:my |the )?(?:orders|guesses)\b|(?:enter|record) (?:any|th[eo]se|them))"
 )
+_WOULD_IT_DO = re.compile(r"(?:is|would|will) \w{5} (?:be |do ).*\?|is \w{5} .*\?")
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
+_TAKEN_BACK = re.compile(r"\b(?:ignore|scrap|cancel|forget) (?:that|the) (?:last )?(?:one|word)\b")
 
 
 @dataclass
@@ -82,12 +85,14 @@ class Decision:
         if targets := [t for t in range(1, self.text.context.targets + 1) if t in named]:
             self.views = views(self.lists, targets)
         taken: dict[int, list[Token]] = {}
+        asked = _only_asked_about(self.text)
         for target, view in self.views.items():
             own = [word for word, number in numbered.items() if number == target]
             if own and self.is_settled(own, target):
                 view.guess[own[-1]] += view.unclear
                 view.unclear = 0
             _fold_reserves(view)
+            _fold_questions(view, asked, own)
             if words := _best(view, numbered.keys() - own):
                 taken[target] = words
         chosen = [words[0] for words in taken.values()]
@@ -144,8 +149,12 @@ class Decision:
         above = {target: word for target, word in chosen.items() if word.at < tokens[0].at}
         if _NOT_ORDERS.search(sentence.plain) or (_PUT_OFF.match(sentence.plain) and not above):
             return {*chosen}
+        if _WOULD_IT_DO.match(sentence.plain):
+            return {t for t, word in chosen.items() if word.sentence is sentence}
         if tokens[0].is_a_check and "w" not in self.text.tags[tokens[0].at :]:
             return {*above}
+        if _TAKEN_BACK.search(sentence.plain) and above:
+            return {max(above, key=lambda target: above[target].at)}
         plain = sum(token.tag == "t" for token in tokens) < 3
         if _ORDER.match(sentence.plain) and plain and not {*chosen.values()} & {*tokens}:
             named = above.keys() & {token.number for token in tokens if token.text != "one"}
@@ -167,6 +176,23 @@ def _fold_reserves(view: "View") -> None:
         if first.at < spare.at:
             view.guess[first] += view.guess[spare]
             view.guess[spare] = 0
+
+
+def _only_asked_about(text: Text) -> set[Token]:
+    """“Is FJORD allowed for 2?” is no order, unless more follows, such as “If so, use it”."""
+    said = [token for token in text.tokens if token.kind == "word" and not token.row.polite]
+    asks = said and said[-1].is_a_check and "offer" not in said[-1].sentence.cues
+    return {token for token in said if asks and token.word and token.sentence is said[-1].sentence}
+
+
+def _fold_questions(view: "View", asked: set[Token], listed: list[Token]) -> None:
+    """The odds on such a word go to the guess in the list, or else to there being none."""
+    for word in asked:
+        share, view.guess[word] = view.guess[word], 0
+        if listed:
+            view.guess[listed[-1]] += share
+        else:
+            view.none += share
 
 
 def _best(view: "View", others: Container[Token]) -> list[Token]:

@@ -7,22 +7,39 @@ from pbmbot.games.communal.reader.deciding import Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.odds import LIKELY, SURE, WORTH_ASKING
 from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Token
-from pbmbot.replies.vocabulary import COUNTED
+from pbmbot.replies.vocabulary import COUNTED, COURTESIES
 
 _UP_TO = ("-", "–", "to", "through", "until")
 _PAIR = re.compile(r"n[-,.)]?[wtpl]")
+_SWAP = re.compile(
+    r"(?<!n't )\b(?:swap|switch|exchange) (?:\w+ )?(\d) (?:and|with|&) (?:\w+ )?(\d)(?: \w+)?\W*$"
+)
+_RESERVE = re.compile(
+    r"\b(?:res|reserve|back.?up|spare|otherwise|else|failing|not allowed|invalid)\b"
+)
 _EVERY = r"(?:all(?: \w+)?|each|every\w*|the (?:lot|rest|others))"
 _FOR_ALL = re.compile(rf"_ (?:[x×] ?\d|(?:for|on) {_EVERY})\b|\b{_EVERY} (?:to|get|are) _")
 """_ is the guess."""
 
 
 def fill_gaps(body: Decision) -> None:
+    _swap(body)
     _place_by_rows(body)
     _complete_the_list(body)
     _pair_in_parallel(body)
     _share_over_ranges(body)
     _share_with_all(body)
     _pair_the_last(body)
+
+
+def _swap(body: Decision) -> None:
+    """“Swap 3 and 4”, under a list that has both."""
+    words = {target: word for word, target in body.lists.items.items()}
+    for found in filter(None, (_SWAP.search(sentence.plain) for sentence in body.text.sentences)):
+        one, other = map(int, found.groups())
+        if words.keys() & body.live >= {one, other}:
+            body.choices[one] = Choice(words[other], None, False)
+            body.choices[other] = Choice(words[one], None, False)
 
 
 def _fill(body: Decision, word: Token, targets: Container[int]) -> None:
@@ -36,13 +53,28 @@ def _fill(body: Decision, word: Token, targets: Container[int]) -> None:
 def _place_by_rows(body: Decision) -> None:
     """A list has a row for each target, and one row that is not one word spoils only itself."""
     rows = [tokens[:-1] for row, tokens in body.text.rows.items() if not row.polite]
-    if len(rows) != len(body.live) or body.lists.entries or body.lists.listed:
+    if len(rows) == 1 and all(
+        token.known for token in rows[0]
+    ):  # Everyday words, with only spaces between.
+        rows = [[token] for token in rows[0]]
+    if len(rows) != len(body.live) or len(rows) < 3 or body.lists.entries:
         return
     placed = dict(zip(body.live, rows, strict=True))
-    unclear = [t for t, own in placed.items() if [token.tag for token in own] != ["w"]]
-    if len(unclear) == 1 and 0 < len(placed[unclear[0]]) <= 3 <= len(rows):
-        body.choices = {t: Choice(own[0], None, False) for t, own in placed.items()}
-        body.ask(Cause.UNCLEAR, placed[unclear[0]], unclear)
+    guesses = {target: Choice(own[0], None, False) for target, own in placed.items() if own}
+    odd = [(t, own) for t, own in placed.items() if len(own) != 1 or len(own[0].word) != 5]
+    match odd:
+        case [] if body.wanting and all(w.known and w.text not in COURTESIES for (w,) in rows):
+            body.choices = guesses
+        case [(target, [first, *_, last])] if _has_a_reserve(first, last):
+            guesses[target].reserve = None if first.known else last
+            body.choices = guesses
+        case [(target, own)] if 0 < len(own) <= 3 and not body.lists.listed:
+            body.choices = guesses
+            body.ask(Cause.UNCLEAR, own, [target])
+
+
+def _has_a_reserve(first: Token, last: Token) -> bool:
+    return len(first.word) == 5 and last.known and bool(_RESERVE.search(last.sentence.plain))
 
 
 def _complete_the_list(body: Decision) -> None:

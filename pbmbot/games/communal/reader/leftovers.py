@@ -1,5 +1,6 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
+import re
 from collections import defaultdict
 
 from pbmbot.games.communal.reader.cues import NOTED_BY
@@ -13,13 +14,18 @@ from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
+_BACKWARDS = re.compile(r"\b(?:reversed?|backwards|bottom.up|last (?:\w+ )?first)\b")
+
 
 def decide(text: Text) -> Decision:
     body = Decision(text)
     for target in [target for target in body.choices if target > text.context.targets]:
         body.ask(Cause.NO_TARGET, [body.choices.pop(target).word])
     _weigh_lost_targets(body)
-    if body.views:
+    if backwards := _said_to_be_backwards(body):
+        body.choices = {}
+        body.ask(Cause.UNPLACED, backwards)
+    elif body.views:
         fill_gaps(body)
         if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
             body.ask(Cause.ANOTHERS, theirs)
@@ -40,6 +46,13 @@ def _weigh_lost_targets(body: Decision) -> None:
             del body.choices[target]  # It is a remark, such as “kaput”.
         elif has_a_gap:
             body.choices[target].sure = False  # Its number may be a slip.
+
+
+def _said_to_be_backwards(body: Decision) -> list[Token]:
+    """Where an unnumbered list is headed so."""
+    start = min((word.at for word in body.lists.listed), default=0)
+    above = (s for s in body.text.sentences if s.tokens[0].at < start and not body.lists.entries)
+    return [sentence.tokens[0] for sentence in above if _BACKWARDS.search(sentence.plain)]
 
 
 def _ask_about_entries(body: Decision) -> None:

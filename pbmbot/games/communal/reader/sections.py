@@ -58,8 +58,9 @@ _VALID = (
     r"(?:allowed|valid|legal|ok|okay|acceptable|accepted|permitted|words|lexicon|dictionary|list)"
 )
 _HEADINGS = {
-    Section.QUESTION: r"^(?!.*\b(?:my (?:guess|order|word)|here|if not|hope))(?:.*\b(?:are|is"
-    rf"|would|which|whether|if)\b.{{0,25}}\b(?:these|following|them|those)\b.{{0,25}}\b{_VALID}\b"
+    Section.QUESTION: r"^(?!.*\b(?:(?<!not )my (?:guess|order|word)|here|if not|hope))"
+    r"(?:.*\b(?:are|is|would|which|whether|if)\b.{0,25}\b(?:these|following|them|those)\b.{0,25}"
+    rf"\b{_VALID}\b"
     r".{0,30}\?|.*\b(?:check|tell me) (?:if |whether )?(?:these|the following)"
     rf"(?! (?:are|have|go)\b(?!.*\b{_VALID}\b)))",
     Section.ROUND: r"^(?!.*\b(?:this (?:week|round|time|turn|month|year)|here|same|ignore"

@@ -4,16 +4,14 @@ import re
 from collections.abc import Collection
 from enum import Enum
 
-from pbmbot.games.communal.reader.cues import LEAD_IN
 from pbmbot.games.communal.reader.lists import Lists
-from pbmbot.games.communal.reader.sections import Origin, Row, Section
-from pbmbot.games.communal.reader.tokens import Text, Token
-from pbmbot.replies.vocabulary import COURTESIES, GIVEN_NAMES, ORDINAL, REMARKS
+from pbmbot.games.communal.reader.sections import Origin, Section
+from pbmbot.games.communal.reader.tokens import Token
+from pbmbot.replies.vocabulary import GIVEN_NAMES, ORDINAL, REMARKS
 
 _THEN = r"[-.)]*(?:\([^()¶x]*\)-?|n-)?¶?"
 _OPENERS = ("i'd", "i'll", "let's", "please", "could", "can", "change")
 """A plain clause may start with one of these, after other talk."""
-_RANGE = re.compile(r"\d ?[-–] ?\d")
 _HEDGES = ("they", "later", "working", "allowed")
 
 
@@ -92,44 +90,3 @@ def _is_hedged(lists: Lists, word: Token) -> bool:
         or (bare and "offer" not in word.sentence.cues)
         or any(t.cue in _HEDGES for t in clause)
     )
-
-
-def _said_in(row: Row, text: Text) -> list[Token]:
-    """Its words and numbers, but for manners, as in “Here are mine:” and “1. crane (sorry!)”."""
-    if row.polite:
-        return []
-    said = [token for token in text.rows[row] if token.tag in "wnlpt" and token.text != "and"]
-    colon = row.text.find(":")
-    heading = [token for token in said if token.start < colon]
-    if all(token.text in LEAD_IN for token in heading):
-        said = said[len(heading) :]
-    return [t for t in said if not (t.text in COURTESIES and text.tags[t.at - 1] == "(")]
-
-
-def plain_guesses(lists: Lists) -> dict[int, tuple[Token, Shape]]:
-    """The guesses of a text that is one list, or one word, with nothing else but manners."""
-    text, context = lists.text, lists.text.context
-    said = {token for row in text.rows for token in _said_in(row, text)}
-    numbered = [e for e in lists.entries if e.word or e.name.number in lists.empty]
-    # Not so “1-8: crane”, “1st prize” or “two edits”.
-    numbered = [e for e in numbered if not _RANGE.match(e.name.row.text, e.name.start)]
-    numbered = [e for e in numbered if e.name.kind == "digit" or e.tokens[:2] != [e.name, e.word]]
-    if said <= {token for entry in numbered for token in entry.tokens}:
-        given = {entry.word: entry.name.number for entry in numbered if entry.word}
-    else:
-        only, under = (
-            context.only_target,
-            {t: t.row.under for t in said if t.row.under},
-        )
-        given = under or lists.listed or {t: only for t in said if only and len(t.word) == 5}
-        if said != given.keys() or any(token.text in GIVEN_NAMES for token in said):
-            return {}
-    targets, live = [*given.values()], context.open_targets
-    # A mail program's own numbering counts the lines, whichever targets they are for.
-    counted = targets == [*range(1, len(live) + 1)] != [*live]
-    if counted:
-        return {}
-    found = {
-        t: (word, shape) for word, t in given.items() if (shape := shape_of(lists, word, t, given))
-    }
-    return found if len(found) == len(given) else {}
