@@ -44,6 +44,8 @@ def test_plain_sentences_are_sure_and_questions_leave_a_list_alone(text, expecte
         "Word 1 is sound? Word 2 is table?",
         "1. bread\nWord 2 is short",
         "Make 2 house",
+        "Last week:\nhouse for 1 and chair for 2",
+        f"A crane flew by.\n{LIST}Are these allowed?",
         f"{LIST}Change pesto to house",
         f"Change nymph to house\n{LIST}",
         f"Make 2 house\n{LIST}",
@@ -69,6 +71,7 @@ def test_anything_more_is_left_to_the_networks(text):
         ("Is FJORD allowed for 2? If so, that.", "2 fjord", ()),
         ("Can I play FJORD for 2, if allowed?", "2 FJORD", ()),
         ("Would FJORD be OK for 2?", "2 fjord", ()),
+        ("pesto for 1. Is FJORD allowed for 2?", "1 PESTO", ("FJORD",)),
         ("pesto for 1. Is FJORD OK for 2?", "1 PESTO 2 fjord", ()),
     ],
 )
@@ -86,12 +89,19 @@ def test_a_question_under_a_list_and_some_talk_takes_no_guess_away():
     ("text", "expected"),
     [
         (f"{LIST}Please swap 2 and 1", "1 nymph 2 bread 5 CHAIR"),
-        (f"{LIST}PS ignore that last one", "1 BREAD 2 NYMPH 5 chair"),
+        (f"{LIST}PS ignore that last one", "1 BREAD 2 NYMPH ?5"),
         (f"Ignore that last one.\n{LIST}", "1 BREAD 2 NYMPH 5 CHAIR"),
         ("1. bread\n\nSwap 2 and 5", "1 BREAD"),
         ("Backwards this time:\nbread\nnymph\nchair", "?"),
         ("bread\nnymph\nchair\nThe car went backwards.", "1 BREAD 2 NYMPH 5 CHAIR"),
-        (f"Backwards, I fear:\n{LIST}bread, nymph, chair", "1 BREAD 2 NYMPH 5 CHAIR"),
+        (f"{LIST}PS 1 and 2 are the wrong way round", "1 nymph 2 bread 5 CHAIR"),
+        (f"{LIST}PS Ignore 2, it was a slip", "1 BREAD 5 CHAIR ?2"),
+        (f"{LIST}PS Ignore 3.", "1 BREAD 2 NYMPH 5 CHAIR"),
+        (f"{LIST}No, leave it.", "1 BREAD 2 NYMPH ?5"),
+        (f"{LIST}Is CHAIN a word?", "1 BREAD 2 NYMPH 5 CHAIR"),
+        ("1. bread\nScratch that. Try nymph for 2", "1 BREAD 2 NYMPH"),
+        ("bread\nnymph\nChair", "1 bread 2 nymph 5 chair"),
+        (f"Curry night, I'll have\n{LIST}", "?125"),
     ],
 )
 def test_a_list_that_is_swapped_turned_round_or_cut_short(text, expected):
@@ -109,8 +119,28 @@ def test_a_list_that_is_swapped_turned_round_or_cut_short(text, expected):
         ("think house water", "1 think 2 house 5 water"),
         ("sorry about today", ""),
         ("think of it", ""),
+        ("think house xqzvk", ""),
+        ("bread\n'\nhouse\nthink", "1 BREAD 2 HOUSE 5 THINK"),
         ("think\nblorp\nhouse", "1 THINK 2 BLORP 5 HOUSE"),
     ],
 )
 def test_rows_or_words_are_counted_off_against_the_live_targets(text, expected):
     assert brief(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "expected"),
+    [
+        ("Re: Holly, round 3: 1 bread 2 nymph", "", "1 BREAD 2 NYMPH"),
+        ("1 bread 2 nymph Re: Holly, round 3: Communal Don't Wordle", "", "1 BREAD 2 NYMPH"),
+        ("Re: Holly, round 3: guesses taken back", "", ""),
+        (
+            "Re: Holly, round 3: 1 bread 2 nymph",
+            "Hi\n\nOn 08/01/2027 19:05, Ann Lee wrote:\n> Hello",
+            "",
+        ),
+    ],
+)
+def test_guesses_typed_into_our_subject_are_read(subject, body, expected):
+    with patch.object(network, "views", believing({})):
+        assert brief(typed(body, subject, live=(1, 2, 5))) == expected

@@ -30,7 +30,6 @@ _NOT_ORDERS = re.compile(
 )
 _WOULD_IT_DO = re.compile(r"(?:is|would|will) \w{5} (?:be |do ).*\?|is \w{5} .*\?")
 _ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
-_TAKEN_BACK = re.compile(r"\b(?:ignore|scrap|cancel|forget) (?:that|the) (?:last )?(?:one|word)\b")
 
 
 @dataclass
@@ -153,8 +152,6 @@ class Decision:
             return {t for t, word in chosen.items() if word.sentence is sentence}
         if tokens[0].is_a_check and "w" not in self.text.tags[tokens[0].at :]:
             return {*above}
-        if _TAKEN_BACK.search(sentence.plain) and above:
-            return {max(above, key=lambda target: above[target].at)}
         plain = sum(token.tag == "t" for token in tokens) < 3
         if _ORDER.match(sentence.plain) and plain and not {*chosen.values()} & {*tokens}:
             named = above.keys() & {token.number for token in tokens if token.text != "one"}
@@ -180,9 +177,9 @@ def _fold_reserves(view: "View") -> None:
 
 def _only_asked_about(text: Text) -> set[Token]:
     """“Is FJORD allowed for 2?” is no order, unless more follows, such as “If so, use it”."""
-    said = [token for token in text.tokens if token.kind == "word" and not token.row.polite]
+    said = [token for token in text.tokens if token.word and not token.row.polite]
     asks = said and said[-1].is_a_check and "offer" not in said[-1].sentence.cues
-    return {token for token in said if asks and token.word and token.sentence is said[-1].sentence}
+    return {token for token in said if asks and token.sentence is said[-1].sentence}
 
 
 def _fold_questions(view: "View", asked: set[Token], listed: list[Token]) -> None:

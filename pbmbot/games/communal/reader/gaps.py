@@ -13,6 +13,7 @@ _UP_TO = ("-", "–", "to", "through", "until")
 _PAIR = re.compile(r"n[-,.)]?[wtpl]")
 _SWAP = re.compile(
     r"(?<!n't )\b(?:swap|switch|exchange) (?:\w+ )?(\d) (?:and|with|&) (?:\w+ )?(\d)(?: \w+)?\W*$"
+    r"|(\d) (?:and|&) (\d) (?:are|should be) the (?:wrong|other) way a?round"
 )
 _RESERVE = re.compile(
     r"\b(?:res|reserve|back.?up|spare|otherwise|else|failing|not allowed|invalid)\b"
@@ -36,7 +37,7 @@ def _swap(body: Decision) -> None:
     """“Swap 3 and 4”, under a list that has both."""
     words = {target: word for word, target in body.lists.items.items()}
     for found in filter(None, (_SWAP.search(sentence.plain) for sentence in body.text.sentences)):
-        one, other = map(int, found.groups())
+        one, other = map(int, filter(None, found.groups()))
         if words.keys() & body.live >= {one, other}:
             body.choices[one] = Choice(words[other], None, False)
             body.choices[other] = Choice(words[one], None, False)
@@ -52,23 +53,21 @@ def _fill(body: Decision, word: Token, targets: Container[int]) -> None:
 
 def _place_by_rows(body: Decision) -> None:
     """A list has a row for each target, and one row that is not one word spoils only itself."""
-    rows = [tokens[:-1] for row, tokens in body.text.rows.items() if not row.polite]
-    if len(rows) == 1 and all(
-        token.known for token in rows[0]
-    ):  # Everyday words, with only spaces between.
-        rows = [[token] for token in rows[0]]
+    rows = [tokens[:-1] for row, tokens in body.text.rows.items() if not row.polite and tokens[1:]]
+    if len(rows) == 1 and all(token.known for token in rows[0]):
+        rows = [[token] for token in rows[0]]  # Everyday words, with only spaces between.
     if len(rows) != len(body.live) or len(rows) < 3 or body.lists.entries:
         return
     placed = dict(zip(body.live, rows, strict=True))
-    guesses = {target: Choice(own[0], None, False) for target, own in placed.items() if own}
+    guesses = {target: Choice(own[0], None, False) for target, own in placed.items()}
     odd = [(t, own) for t, own in placed.items() if len(own) != 1 or len(own[0].word) != 5]
     match odd:
-        case [] if body.wanting and all(w.known and w.text not in COURTESIES for (w,) in rows):
+        case [] if body.wanting and not any(word.text in COURTESIES for (word,) in rows):
             body.choices = guesses
         case [(target, [first, *_, last])] if _has_a_reserve(first, last):
             guesses[target].reserve = None if first.known else last
             body.choices = guesses
-        case [(target, own)] if 0 < len(own) <= 3 and not body.lists.listed:
+        case [(target, own)] if len(own) <= 3 and not body.lists.listed:
             body.choices = guesses
             body.ask(Cause.UNCLEAR, own, [target])
 

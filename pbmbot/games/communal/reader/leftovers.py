@@ -15,6 +15,11 @@ from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
 _BACKWARDS = re.compile(r"\b(?:reversed?|backwards|bottom.up|last (?:\w+ )?first)\b")
+_TAKEN_BACK = re.compile(
+    r"\b(?:ignore|scratch|scrap|cancel|forget|disregard) (?:(?:word )?(?P<target>\d)"
+    r"|(?:that|the last)(?: last)?(?: one| word)?|the p+s)(?:[,.!]|$)"
+    r"|^no, (?:leave|don't|keep)|thoughts,? (?:don't|no)\W*$"
+)
 
 
 def decide(text: Text) -> Decision:
@@ -27,6 +32,7 @@ def decide(text: Text) -> Decision:
         body.ask(Cause.UNPLACED, backwards)
     elif body.views:
         fill_gaps(body)
+        _ask_about_withdrawals(body)
         if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
             body.ask(Cause.ANOTHERS, theirs)
         _ask_about_entries(body)
@@ -51,8 +57,21 @@ def _weigh_lost_targets(body: Decision) -> None:
 def _said_to_be_backwards(body: Decision) -> list[Token]:
     """Where an unnumbered list is headed so."""
     start = min((word.at for word in body.lists.listed), default=0)
-    above = (s for s in body.text.sentences if s.tokens[0].at < start and not body.lists.entries)
+    above = (s for s in body.text.sentences if s.tokens[0].at < start)
     return [sentence.tokens[0] for sentence in above if _BACKWARDS.search(sentence.plain)]
+
+
+def _ask_about_withdrawals(body: Decision) -> None:
+    """“Scratch that”, with no word in its place, is about the last guess above it."""
+    text = body.text
+    for sentence in text.sentences:
+        found, start = _TAKEN_BACK.search(sentence.plain), sentence.tokens[0]
+        if found and not any(choice.word.at >= start.at for choice in body.choices.values()):
+            last = sorted(body.choices, key=lambda target: body.choices[target].word.at)[-1:]
+            if targets := body.choices.keys() & (
+                [int(found["target"])] if found["target"] else last
+            ):
+                body.ask(Cause.UNCLEAR, [start], targets)
 
 
 def _ask_about_entries(body: Decision) -> None:

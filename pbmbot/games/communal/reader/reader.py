@@ -24,6 +24,8 @@ from pbmbot.replies.vocabulary import COURTESIES, TOKEN
 
 _OUR_SUBJECT = re.compile(r"([^:,]{1,60})(?:, [^:]{1,40})?: ")
 _OUR_TITLE = re.compile(r".*?: (?:Communal Don['’]t Wordle|Evil Wordle|pbmbot)")
+_TYPED_IN = re.compile(r"(.+?) Re: |[^:]+, round \d+: (.*\d\D+\d.*)")
+"""Text in front of our subject, or two numbers in place of its end, which may be “1 doubt”."""
 _NUMBERED = re.compile(r"\W{0,3}(?:\w{1,6} ?)?\d\d?\W{1,4}\w{5}\W*")
 _ALONE = re.compile(r"\W*(?:please,? )?([^\W\d_]{3,7})(?:,? (?:please|thanks))?\W*", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"P\.?P?\.?S\b", re.IGNORECASE)
@@ -198,6 +200,9 @@ class Reader:
         """Nothing of a subject that we wrote, or that headed the writer's earlier orders."""
         subject = _OUR_TITLE.sub("", self.subject[:300], count=1).strip()
         own = any(quoted.quote.author is Author.WRITER for quoted in self.quotes)
+        typed = _TYPED_IN.match(self.subject[:300])
+        if typed and not own and is_entries(entries := typed[1] or typed[2]):
+            return [Row(entries)]
         old = ":" in self.prefix and (own or bool(_OUR_SUBJECT.match(subject)))
         # A game's name may be in the lexicon, so one or two words are not a list.
         title = len(TOKEN.findall(subject)) < 3 and not re.search(r"\d\W*\w{5}", subject)

@@ -67,7 +67,8 @@ _HEADINGS = {
     r"|instead|now)).*\b(?:last|previous) (?:week|round|time|turn|month|game)",
     Section.WORKING: r"^(?!.*\b(?:wordle|guess|words|round|time|break|no|not)).*\b(?:workings?"
     r"|rough|shortlist|candidates|possib\w+s|predictions?|notes|considered|rejected|to.?do|shopping|menu"
-    r"|lunch|dinner|supper|takeaway|agenda|questions|queries)(?: lists?| orders?)?(?: for .*)?\W*$",
+    r"|lunch|dinner|supper|takeaway|agenda|questions|queries)(?: lists?| orders?)?(?: for .*)?\W*$"
+    r"|^(?!.*\b(?:wordle|guess|word|round|break))(?:lunch|supper|curry|chinese|indian|takeaway)\b",
 }
 _OWNER = re.compile(r"(?:(?i:and|for|from) )*([A-Z][a-z]+)['’]s(?: \w+)?\W*")
 _TITLE = re.compile(

@@ -34,8 +34,8 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
     if whole and lists.listed.get(word) == target and row.origin is Origin.FRESH:
         # It may end in the writer's name, or be qualified.
         first, last = (end(lists.listed, key=lambda token: token.at) for end in (min, max))
-        signed = last.text in GIVEN_NAMES and last.typed.istitle()
-        signed = signed and (last.row.apart or not first.typed.istitle())
+        named = last.text in GIVEN_NAMES and last.row.apart
+        signed = last.typed.istitle() and (named or not first.typed.istitle())
         but = "but" in last.sentence.plain.rpartition(last.text)[2].split()
         return None if signed or but else Shape.LIST
     if row.answers and row.under == target and word is text.rows[row][0]:

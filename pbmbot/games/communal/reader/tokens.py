@@ -107,6 +107,7 @@ class Sentence:
     @cached_property
     def cues(self) -> set[str]:
         said = {token.cue for token in self.tokens}
+        said |= {"allowed"} if re.search(r"\ba (?:\w+ )?word\?", self.plain) else set()
         return said | {"asks"} if "?" in self.text[-3:] else said
 
 
