@@ -44,6 +44,7 @@ def test_plain_sentences_are_sure_and_questions_leave_a_list_alone(text, expecte
         "Word 1 is sound? Word 2 is table?",
         "1. bread\nWord 2 is short",
         "Make 2 house",
+        "1. bread\n2. nymph\nChange 2 to house?",
         "Last week:\nhouse for 1 and chair for 2",
         f"A crane flew by.\n{LIST}Are these allowed?",
         f"{LIST}Change pesto to house",
@@ -133,6 +134,7 @@ def test_rows_or_words_are_counted_off_against_the_live_targets(text, expected):
     [
         ("Re: Holly, round 3: 1 bread 2 nymph", "", "1 BREAD 2 NYMPH"),
         ("1 bread 2 nymph Re: Holly, round 3: Communal Don't Wordle", "", "1 BREAD 2 NYMPH"),
+        ("Re: Holly, round 3: problem with your orders (1 doubt, 2 blank)", "", ""),
         ("Re: Holly, round 3: guesses taken back", "", ""),
         (
             "Re: Holly, round 3: 1 bread 2 nymph",
@@ -144,3 +146,17 @@ def test_rows_or_words_are_counted_off_against_the_live_targets(text, expected):
 def test_guesses_typed_into_our_subject_are_read(subject, body, expected):
     with patch.object(network, "views", believing({})):
         assert brief(typed(body, subject, live=(1, 2, 5))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("Is CHAIN a word?", {5: {"CHAIN": 1}}, ""),
+        ("What a week.\n2. nymph\nChange nymph to mirth", {2: {"MIRTH": 1}}, "2 MIRTH"),
+        ("I'll have house for 1", {1: {"HOUSE": 0.8}}, "1 HOUSE"),
+        ("1 pesto\nTry house for 2", {1: {"PESTO": 1}, 2: {"HOUSE": 0.8}}, "1 PESTO 2 HOUSE"),
+        ("bread\n'\nmirth or girth\nchair", {}, "1 bread 5 chair ?2"),
+    ],
+)
+def test_forms_beside_a_little_more_than_the_rules_take(text, odds, expected):
+    assert brief(read(text, odds)) == expected

@@ -89,7 +89,7 @@ def _questions_aside(lists: Lists) -> set[Sentence]:
     """Questions about other words than the guesses, and numbered questions about no word."""
     text = lists.text
     listed = {word.word for word in lists.items if not word.is_a_check}
-    checks = any(t.tag == "w" and t.is_a_check and t.word not in listed for t in text.tokens)
+    checks = any(t.tag == "w" and t.word not in listed for t in text.tokens)
     return {
         sentence
         for sentence in text.sentences

@@ -24,8 +24,8 @@ from pbmbot.replies.vocabulary import COURTESIES, TOKEN
 
 _OUR_SUBJECT = re.compile(r"([^:,]{1,60})(?:, [^:]{1,40})?: ")
 _OUR_TITLE = re.compile(r".*?: (?:Communal Don['’]t Wordle|Evil Wordle|pbmbot)")
-_TYPED_IN = re.compile(r"(.+?) Re: |[^:]+, round \d+: (.*\d\D+\d.*)")
-"""Text in front of our subject, or two numbers in place of its end, which may be “1 doubt”."""
+_TYPED_IN = re.compile(r"(.*\d\D+\d.*?) Re: |[^:]+, round \d+: (.*\d\D+\d.*)")
+"""Text in front of our subject or in place of its end. It has two numbers, unlike “1 doubt”."""
 _NUMBERED = re.compile(r"\W{0,3}(?:\w{1,6} ?)?\d\d?\W{1,4}\w{5}\W*")
 _ALONE = re.compile(r"\W*(?:please,? )?([^\W\d_]{3,7})(?:,? (?:please|thanks))?\W*", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"P\.?P?\.?S\b", re.IGNORECASE)
