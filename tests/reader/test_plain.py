@@ -94,6 +94,8 @@ def test_a_question_under_a_list_and_some_talk_takes_no_guess_away():
         (f"Ignore that last one.\n{LIST}", "1 BREAD 2 NYMPH 5 CHAIR"),
         ("1. bread\n\nSwap 2 and 5", "1 BREAD"),
         ("Backwards this time:\nbread\nnymph\nchair", "?"),
+        (f"I reversed the car.\n{LIST}So: smoke, flame, fumes", "1 BREAD 2 NYMPH 5 CHAIR"),
+        ("5. chair\n\nQuiz:\n1. pesto\n2. mirth\nPlease swap 1 and 2", "5 CHAIR"),
         ("bread\nnymph\nchair\nThe car went backwards.", "1 BREAD 2 NYMPH 5 CHAIR"),
         (f"{LIST}PS 1 and 2 are the wrong way round", "1 nymph 2 bread 5 CHAIR"),
         (f"{LIST}PS Ignore 2, it was a slip", "1 BREAD 5 CHAIR ?2"),
@@ -135,6 +137,7 @@ def test_rows_or_words_are_counted_off_against_the_live_targets(text, expected):
         ("Re: Holly, round 3: 1 bread 2 nymph", "", "1 BREAD 2 NYMPH"),
         ("1 bread 2 nymph Re: Holly, round 3: Communal Don't Wordle", "", "1 BREAD 2 NYMPH"),
         ("Re: Holly, round 3: problem with your orders (1 doubt, 2 blank)", "", ""),
+        ("Re: Holly, round 3: grumble about 1 and CRANE for 2", "", ""),
         ("Re: Holly, round 3: guesses taken back", "", ""),
         (
             "Re: Holly, round 3: 1 bread 2 nymph",

@@ -35,7 +35,7 @@ def fill_gaps(body: Decision) -> None:
 
 def _swap(body: Decision) -> None:
     """“Swap 3 and 4”, under a list that has both."""
-    words = {target: word for word, target in body.lists.items.items()}
+    words = {target: word for word, target in body.lists.items.items() if not word.is_a_note}
     for found in filter(None, (_SWAP.search(sentence.plain) for sentence in body.text.sentences)):
         one, other = map(int, filter(None, found.groups()))
         if words.keys() & body.live >= {one, other}:

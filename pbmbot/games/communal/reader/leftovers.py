@@ -56,8 +56,11 @@ def _weigh_lost_targets(body: Decision) -> None:
 
 def _said_to_be_backwards(body: Decision) -> list[Token]:
     """Where an unnumbered list is headed so."""
-    start = min((word.at for word in body.lists.listed), default=0)
-    above = (s for s in body.text.sentences if s.tokens[0].at < start)
+    listed = body.lists.listed
+    if any(choice.word not in listed for choice in body.choices.values()):
+        return []
+    start = min((word.at for word in listed), default=0)
+    above = (sentence for sentence in body.text.sentences if sentence.tokens[0].at < start)
     return [sentence.tokens[0] for sentence in above if _BACKWARDS.search(sentence.plain)]
 
 
@@ -68,9 +71,8 @@ def _ask_about_withdrawals(body: Decision) -> None:
         found, start = _TAKEN_BACK.search(sentence.plain), sentence.tokens[0]
         if found and not any(choice.word.at >= start.at for choice in body.choices.values()):
             last = sorted(body.choices, key=lambda target: body.choices[target].word.at)[-1:]
-            if targets := body.choices.keys() & (
-                [int(found["target"])] if found["target"] else last
-            ):
+            meant = [int(found["target"])] if found["target"] else last
+            if targets := body.choices.keys() & meant:
                 body.ask(Cause.UNCLEAR, [start], targets)
 
 
