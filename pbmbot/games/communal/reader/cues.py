@@ -48,7 +48,7 @@ CHAT = EVERYDAY | PLAIN | CUES.keys() | _words("merry haste wales spain italy le
 """Words that are talk far more often than they are guesses."""
 LEAD_IN = _words(
     "here here's are is my mine orders guesses words entries for this the round week time turn go "
-    "goes we they as follows next"
+    "goes we they as follows next round's week's"
 )
 """A heading of these words alone says nothing about the list under it."""
 OTHER_GAME = re.compile(

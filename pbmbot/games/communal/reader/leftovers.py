@@ -1,7 +1,7 @@
 """Accounts for what gave no guess: it is a doubt, unless it is plainly a note."""
 
 import re
-from collections import defaultdict
+from itertools import groupby
 
 from pbmbot.games.communal.reader.cues import NOTED_BY
 from pbmbot.games.communal.reader.deciding import Decision
@@ -10,7 +10,7 @@ from pbmbot.games.communal.reader.gaps import fill_gaps
 from pbmbot.games.communal.reader.odds import FAINT, LIKELY, MOSTLY, PROBABLE, SURE, WORTH_ASKING
 from pbmbot.games.communal.reader.sections import Section
 from pbmbot.games.communal.reader.shapes import Shape
-from pbmbot.games.communal.reader.tokens import Sentence, Text, Token
+from pbmbot.games.communal.reader.tokens import Text, Token
 from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
@@ -166,14 +166,19 @@ def _ask_about_the_rest(body: Decision) -> None:
         if word.tag == "w" or "change" in word.sentence.cues
         if word.row.section is Section.BODY and not word.is_a_check
     ]
-    odds = defaultdict[Sentence, float](float)
-    for word in (word for word in left if not _was_played(word, body.text)):
-        odds[word.sentence] += sum(body.views[target].guess[word] for target in body.wanting)
+    fresh = (word for word in left if not _was_played(word, body.text))
     offered = [word for word in left[:50] if _is_put_forward(word, body.text)]
-    if meant := [sentence for sentence, share in odds.items() if share >= WORTH_ASKING]:
+    said = groupby(fresh, lambda word: word.sentence)
+    if meant := [sentence for sentence, words in said if _may_be_meant([*words], body)]:
         body.doubts.add(Cause.UNPLACED, meant)
     elif offered and not body.choices:
         body.ask(Cause.UNPLACED, offered)
+
+
+def _may_be_meant(words: list[Token], body: Decision) -> bool:
+    """Of one sentence's words. One word by itself, in talk with no change in it, is chat."""
+    odds = sum(body.views[target].guess[word] for word in words for target in body.wanting)
+    return odds >= WORTH_ASKING and (len(words) > 1 or "change" in words[0].sentence.cues)
 
 
 def _is_put_forward(word: Token, text: Text) -> bool:
