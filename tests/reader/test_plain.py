@@ -76,7 +76,7 @@ def test_anything_more_is_left_to_the_networks(text):
         ("pesto for 1. Is FJORD OK for 2?", "1 PESTO 2 fjord", ()),
     ],
 )
-def test_a_question_about_a_word_is_never_a_sure_guess(text, expected, checks):
+def test_a_question_about_a_word_is_a_sure_guess_only_if_it_is_a_request(text, expected, checks):
     reading = read(text, {1: {"PESTO": 1}, 2: {"FJORD": 1}})
     assert (brief(reading), reading.checks) == (expected, checks)
 

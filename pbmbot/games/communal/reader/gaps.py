@@ -80,8 +80,9 @@ def _complete_the_list(body: Decision) -> None:
     """The items of a list vouch for each other: two that were taken, or one for every target."""
     items, text = body.lists.items, body.text
     taken = [t for t, choice in body.choices.items() if items.get(choice.word) == t]
-    rows = {token for word in items for token in text.rows[word.row] if token.tag in "tpw"}
-    alone = not (body.choices or body.lists.entries) and rows == body.lists.listed.keys()
+    rows = {word.row for word in items}
+    said = {token for row in rows for token in text.rows[row] if token.tag in "tpw"}
+    alone = not (body.choices or body.lists.entries) and said == body.lists.listed.keys()
     if len(taken) > 1 or alone:
         _fill_items(body, items)
 

@@ -97,26 +97,27 @@ def _ask_by_the_odds(body: Decision) -> None:
     """A question about a target that the mail names may account for those that it does not."""
     text, unused = body.text, body.unused()
     names = {t: [token for token in text.tokens if token.number == t] for t in body.wanting}
-    other = text.names_another_game
     explained = body.doubts or any(names[t] and body.views[t].unclear > 0.5 for t in names)
     for target, own in names.items():
         view = body.views[target]
         word = max(view.guess, key=view.guess.__getitem__, default=text.tokens[0])
-        theirs = word.row.section is Section.PERSON or (other and word.row.set_aside)
+        theirs = word.row.section is Section.PERSON or (
+            text.names_another_game and word.row.set_aside
+        )
         spare = view.guess.get(word, 0) >= FAINT and word.word not in body.guesses
         if word.is_a_check or theirs or (explained and not (own or (spare and view.none < MOSTLY))):
             continue
         if view.unplaced > 0.4 and not explained and (unused or not body.choices):
             body.ask(Cause.UNPLACED, [word])
-        elif 1 - view.none >= _worth_asking(body, target, word, own, spare=spare, other=other):
+        elif 1 - view.none >= _worth_asking(body, target, word, own, spare=spare):
             body.ask(Cause.UNCLEAR, own[-2:] or [word], [target])
 
 
 def _worth_asking(
-    body: Decision, target: int, word: Token, names: list[Token], *, spare: bool, other: bool
+    body: Decision, target: int, word: Token, names: list[Token], *, spare: bool
 ) -> float:
     """How probable it must be that a target was meant. `word` is the likeliest for it."""
-    if (word.row.section is Section.GAME and not other) or body.lists.fits:
+    if (word.row.section is Section.GAME and not body.text.names_another_game) or body.lists.fits:
         return LIKELY  # Its heading may be this game's name misspelt, or a joke.
     if word.row.set_aside or target in body.lists.empty or _was_played(word, body.text):
         return PROBABLE
@@ -167,17 +168,16 @@ def _ask_about_the_rest(body: Decision) -> None:
         if word.row.section is Section.BODY and not word.is_a_check
     ]
     fresh = (word for word in left if not _was_played(word, body.text))
-    offered = [word for word in left[:50] if _is_put_forward(word, body.text)]
     said = groupby(fresh, lambda word: word.sentence)
     if meant := [sentence for sentence, words in said if _may_be_meant([*words], body)]:
         body.doubts.add(Cause.UNPLACED, meant)
-    elif offered and not body.choices:
+    elif not body.choices and (offered := [w for w in left[:50] if _is_put_forward(w, body.text)]):
         body.ask(Cause.UNPLACED, offered)
 
 
 def _may_be_meant(words: list[Token], body: Decision) -> bool:
     """Of one sentence's words. One word by itself, in talk with no change in it, is chat."""
-    odds = sum(body.views[target].guess[word] for word in words for target in body.wanting)
+    odds = sum(body.views[target].guess[word] for target in body.wanting for word in words)
     return odds >= WORTH_ASKING and (len(words) > 1 or "change" in words[0].sentence.cues)
 
 

@@ -62,10 +62,10 @@ def _with_statements(listed: Guesses, rest: list[Token], text: Text) -> Guesses:
     if _STATEMENT.sub("", letters) or sum(not s["change"] for s in statements) == 1:
         return {}
     for statement in statements:
-        own = rest[slice(*statement.span())]
-        *old, word = (token for token in own if _letter(token) == "w")
+        own = [*zip(statement[0], rest[slice(*statement.span())], strict=True)]
+        *old, word = (token for letter, token in own if letter == "w")
         above = {t: w.word for t, (w, _) in found.items() if w.at < word.at}
-        targets = [t.number for t in own if _letter(t) == "n"]
+        targets = [token.number for letter, token in own if letter == "n"]
         targets += [t for t, guess in above.items() for cited in old if cited.word == guess]
         if len(targets) != 1 or targets[0] not in text.context.open_targets or word.is_a_note:
             return {}

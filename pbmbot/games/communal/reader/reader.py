@@ -198,11 +198,11 @@ class Reader:
 
     def subject_rows(self) -> list[Row]:
         """Nothing of a subject that we wrote, or that headed the writer's earlier orders."""
-        subject = _OUR_TITLE.sub("", self.subject[:300], count=1).strip()
         own = any(quoted.quote.author is Author.WRITER for quoted in self.quotes)
         typed = _TYPED_IN.match(self.subject[:300])
         if typed and not own and is_entries(entries := typed[1] or typed[2]):
             return [Row(entries)]
+        subject = _OUR_TITLE.sub("", self.subject[:300], count=1).strip()
         old = ":" in self.prefix and (own or bool(_OUR_SUBJECT.match(subject)))
         # A game's name may be in the lexicon, so one or two words are not a list.
         title = len(TOKEN.findall(subject)) < 3 and not re.search(r"\d\W*\w{5}", subject)
