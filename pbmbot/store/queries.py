@@ -114,17 +114,25 @@ def addresses_of(db: Session, player: Player) -> list[str]:
 
 
 def orders_row(db: Session, player: Player, round: int) -> Orders:
-    """A new row is not yet in the session. Each is fetched once a transaction."""
-    rows: dict[tuple[int, int], Orders] = db.info.setdefault("orders", {})
-    key = player.id, round
-    if key not in rows:
-        row = db.exec(_ORDERS_ROW, params={"player": player.id, "round": round}).first()
-        rows[key] = row or Orders(player_id=player.id, round=round, game_id=player.game_id)
-    return rows[key]
+    """A new row is not yet in the session."""
+    if (row := _orders_on_file(db, player, round)) is None:
+        row = Orders(player_id=player.id, round=round, game_id=player.game_id)
+        db.info["orders"][player.id, round] = row
+    return row
 
 
 def guesses_of(db: Session, player: Player, round: int) -> dict[int, str]:
-    return orders_row(db, player, round).by_target
+    row = _orders_on_file(db, player, round)
+    return row.by_target if row else {}
+
+
+def _orders_on_file(db: Session, player: Player, round: int) -> Orders | None:
+    """Each is fetched once a transaction."""
+    rows: dict[tuple[int, int], Orders | None] = db.info.setdefault("orders", {})
+    key = player.id, round
+    if key not in rows:
+        rows[key] = db.exec(_ORDERS_ROW, params={"player": player.id, "round": round}).first()
+    return rows[key]
 
 
 def orders_of(db: Session, game: Game, round: int) -> dict[int, Orders]:

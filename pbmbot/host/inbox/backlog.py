@@ -26,8 +26,8 @@ def parsed_ahead(host: Host, ids: Sequence[int]) -> Iterator[Incoming | None]:
     worker = host.parser
 
     def begin(id: int) -> Callable[[], Incoming | None]:
-        with host.desk(write=False) as desk:
-            stored = desk.db.connection().execute(_STORED, {"id": id}).first()
+        with host.database.connection(write=False) as connection:
+            stored = connection.execute(_STORED, {"id": id}).first()
         if stored is None:
             return lambda: None
         return worker.begin(parse, stored.raw, host.config.host.address, size=stored.size)
