@@ -32,13 +32,16 @@ class Readiness(NamedTuple):
     """The latest for each target."""
     unconfirmed: Sequence[int]
     """The targets for which a likely guess counts even without a YES."""
+    holds: bool
+    """In this game, such a guess holds the round."""
 
     @classmethod
     def of(cls, state: State, player: Player, row: Orders | None) -> "Readiness":
         live, guesses = state.live[player.name], row.by_target if row else {}
         likely = {n: guess for n, guess in row.likely.items() if n in live} if row else {}
         unconfirmed = [n for n in row.unsure if n in live] if row else []
-        return cls(player, guesses, faults(state, player.name, guesses), likely, unconfirmed)
+        found = faults(state, player.name, guesses)
+        return cls(player, guesses, found, likely, unconfirmed, state.settings.missing == "hold")
 
     @property
     def ordered(self) -> bool:

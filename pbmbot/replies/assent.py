@@ -2,8 +2,6 @@
 
 import re
 
-YES = "yes+|yep|yeah?|yup|aye"
-NO = "no|nope|nah"
 _POLITE = (
     r"(?:[\s,.!;:)–—-]+(?:(?:please|thanks?(?: you)?|many thanks|cheers|sorry)(?-i:,? [A-Z][a-z]+)?"
     r"|indeed|of course|spot on|exactly|perfect|both|all good|(?:that['’]s )?what i meant|do"
@@ -15,19 +13,10 @@ _POLITE = (
 )
 _OPENING = (
     r"(?:(?:hi|hello|dear|oh|ah|ok|sorry|thanks)(?-i: [A-Z][a-z]+(?=[,.!]))??\W+)?\W?"
-    rf"(?:(?P<YES>(?P<outright>{YES})|y|confirm(?:ed)?"
-    rf"|i confirm|that(?:['’]s| is) (?:right|correct)|correct|spot on)|(?P<NO>{NO}))"
+    r"(?:(?P<YES>yes+|yep|yeah?|yup|aye|y|confirm(?:ed)?"
+    r"|i confirm|that(?:['’]s| is) (?:right|correct)|correct|spot on)|(?P<NO>no|nope|nah))"
 )
 _PLAIN = re.compile(_OPENING + _POLITE, re.IGNORECASE)
-_LEADING = re.compile(
-    _OPENING + r"(?:\s?[,.!;:]+\s*|\s[–—-]+\s*"
-    r"|\s(?(outright)(?!(?:to|on|for)\b)"
-    r"|(?=(?:i|that|it|they|those|these|please|thanks|sorry|not)\b)))(?P<rest>.*)",
-    re.IGNORECASE,
-)
-_HEDGE = re.compile(
-    r"\b(?:but|except|although|however|if|unless|apart|only|instead)\b|^[^.!]*\?", re.IGNORECASE
-)
 _DENIAL = re.compile(r"\b(?:not|wrong|mistake|(?:did|is|was|are|were)n['’]t)\b", re.IGNORECASE)
 _CONTENT = re.compile(r"(?<!not )\b(?:right|correct|fine|ok|good|problem|worries)\b", re.I)
 
@@ -36,15 +25,6 @@ def plain_answer(text: str) -> str | None:
     """Of a line that says nothing else."""
     found = _PLAIN.fullmatch(text) if len(text) < 100 else None
     return _unless_contradicted(found, text[found.end(found.lastgroup or 0) :]) if found else None
-
-
-def leading_answer(text: str) -> tuple[str, str] | None:
-    """Of a line that begins with one and goes on, with the rest of that line."""
-    if not (found := _LEADING.fullmatch(text[:1000])) or (found["YES"] and _HEDGE.search(text)):
-        return None
-    clause = re.split(r"[.!]|\bsorry\b", text[found.end("YES" if found["YES"] else "NO") :])[0]
-    answer = _unless_contradicted(found, clause)
-    return (answer, text[found.start("rest") :]) if answer else None
 
 
 def _unless_contradicted(found: re.Match[str], clause: str) -> str | None:

@@ -46,7 +46,8 @@ EVERYDAY = (
         "share sheet short shown shows sight sleep small sound speak spell spent stand start stays "
         "stick stuff style table taken takes tells terms tiles times total train tried tries truly "
         "trust truth turns twice typed typos upset using usual visit waste watch weeks whole works "
-        "world worry worth write wrote years young wants wanna asked added april touch"
+        "world worry worth write wrote years young wants wanna asked added april touch "
+        "dunno"
     )
 )
 COUNTED = _words(
@@ -89,7 +90,8 @@ NO_GUESS = re.compile(
     rf"(?:{_NONE}|nothing|unchanged"
     r"|done|closed|finished|eliminated|knocked out|wordled|solved|no (?:change|guess|idea|clue|word"
     r"|order|longer in)s?|as (?:before|is|it is|it was|sent|previous(?:ly)?|on file)|not (?:yet|in"
-    r"|sure|playing)|thinking|give up|pondering|working on|undecided|pending|dunno"
+    r"|sure|playing)|thinking|give up|pondering|working on|undecided|pending|dunno|unsure|soon"
+    r"|fine|okay|stet|stands|sent|(?:mon|fri|sun)day|(?:yes|yep|no|nope|ok|correct)\W*$"
     r"|to (?:follow|come)|coming|send"
     r"(?:ing)? (?:\w+ ){0,2}later|keep|leave(?= (?:it|as|this|that|my|what)\b))(?![\w'’]|-\w)",
     re.IGNORECASE,

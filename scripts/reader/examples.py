@@ -23,6 +23,9 @@ from tests.support.readings import letter_of
 LONGEST = 260
 """Tokens. Longer mails would take much of the time."""
 _TALK = re.compile(r"\b[A-Za-z][a-z]{3,9}\b(?!['’])")
+_MAY_ANSWER = re.compile(
+    r"(?i)\b(?:ye[spa]\w?|no|right|fine|correct|wrong|rest|others?|else|keep|stand\w*|same|ignore)\b"
+)
 _KEPT = (
     CHAT
     | NUMBERS.keys()
@@ -41,6 +44,8 @@ class Example:
     """By target: which of the tokens, "none" and "unclear" would be a right answer."""
     reserve: np.ndarray
     """By target: which of the tokens and "none" would be."""
+    verdict: np.ndarray
+    """By target: which of "yes", "no" and "neither" would be, to the guess that was shown."""
     unplaced: bool | None
     asks: bool
     """It needs some doubt, and the label does not say which."""
@@ -78,16 +83,20 @@ def example(mail: Labelled, letter: Letter, context: Context) -> Example | None:
     unplaced = None if vague else 0 in (mail.ask or ())
     seen = features(lists, targets)
     asks = bool(vague and mail.doubt)
-    return Example(seen, np.array(guess), np.array(reserve), unplaced, asks, offered)
+    verdict = [
+        [t not in context.shown or mail.verdicts.get(t) is said for said in (True, False, None)]
+        for t in targets
+    ]
+    return Example(seen, *map(np.array, (guess, reserve, verdict)), unplaced, asks, offered)
 
 
 class Varier:
     def __init__(self, mails: list[Labelled]) -> None:
-        self.letters = [(mail, letter_of(mail.raw, Context())) for mail in mails]
+        self.letters = [(mail, letter_of(mail.raw, Context(**mail.context))) for mail in mails]
         self.talk = [
             letter.lines
             for mail, letter in self.letters
-            if mail.style == "chat" and not (mail.doubt or mail.orders)
+            if mail.style == "chat" and not (mail.doubt or mail.orders or mail.context)
             if len(letter.lines) < 6 and all(line.label is Label.FRESH for line in letter.lines)
             if not re.search(r"(?i)order|guess|word|follow|later|holly", " ".join(letter.fresh))
         ]
@@ -95,22 +104,23 @@ class Varier:
     def examples(self, seed: int, composed: int) -> Iterator[Example]:
         """One of each mail, and so many that are made up."""
         self.rng = random.Random(seed)
-        made = [Composer(f"{seed} {number}").mail() for number in range(composed)]
-        labelled = [(written("composed", one), one["context"]) for one in made]
-        fresh = [(mail, letter_of(mail.raw, Context()), known) for mail, known in labelled]
-        for mail, letter, known in [*((*pair, {}) for pair in self.letters), *fresh]:
-            context = Context(live=mail.live, **known)
-            if mail.style and not known and seed:
-                mail, letter, context = self.vary(mail, letter, context)
+        made = [written("composed", Composer(f"{seed} {n}").mail()) for n in range(composed)]
+        for mail, letter in [*self.letters, *((m, letter_of(m.raw, Context())) for m in made)]:
+            context = Context(live=mail.live, **mail.context)
+            if mail.style and seed:
+                if not mail.context:
+                    mail, letter, context = self.recast(mail, letter, context)
+                letter = self.reword(mail, letter, context)
             if found := example(mail, letter, context):
                 yield found
 
     def some(self, chance: float) -> bool:
         return self.rng.random() < chance
 
-    def vary(
+    def recast(
         self, mail: Labelled, letter: Letter, context: Context
     ) -> tuple[Labelled, Letter, Context]:
+        """The same words, from a player who stands otherwise."""
         rng, lines, body = self.rng, letter.lines, " ".join(letter.fresh)
         named = all(re.search(rf"\b{target}\b", body) for target in mail.orders)
         named = named and not mail.doubt
@@ -128,9 +138,19 @@ class Varier:
             context = replace(context, live=self.more(context), mend=context.open_targets[0])
         elif named and not re.search(r"(?i)\b(?:all|both|rest|last|others?|each|first)\b", body):
             context = replace(context, live=self.more(context)) if self.some(0.15) else context
+        if not (mail.doubt or _MAY_ANSWER.search(body)) and self.some(0.1):
+            # It comes in reply to a likely guess, which it replaces or passes over.
+            target = rng.choice(context.open_targets)
+            if target in mail.orders or str(target) not in body:
+                context = replace(context, shown={target: rng.choice(word_list("targets"))})
+                mail = replace(mail, verdicts={target: False} if target in mail.orders else {})
+        return mail, replace(letter, lines=lines), context
+
+    def reword(self, mail: Labelled, letter: Letter, context: Context) -> Letter:
+        rng, lines, answers = self.rng, letter.lines, "shown" in mail.context
         if self.some(0.12):
-            talk = rng.choice(self.talk)
-            lines = (*talk[:3], Line(""), *lines) if self.some(0.5) else (*lines, Line(""), *talk)
+            talk, above = rng.choice(self.talk), not answers and self.some(0.5)
+            lines = (*talk[:3], Line(""), *lines) if above else (*lines, Line(""), *talk)
         guesses = {*mail.orders.values(), *(w for own in mail.choices.values() for w in own)}
 
         def disguised(found: re.Match[str]) -> str:
@@ -141,9 +161,13 @@ class Varier:
             other = rng.choice(word_list("targets"))
             return other.title() if word.istitle() else other.lower()
 
+        # Where one word may decide between a mail and its look-alike, that word must not go.
+        delicate = mail.style == "pair" or answers
         quieten = rng.choice([str.lower, str.lower, str.lower, str.title])
         edits = {
-            lambda text: _TALK.sub(disguised, text) if text.count(" ") > 3 else text: 0.4,
+            lambda text: _TALK.sub(disguised, text) if text.count(" ") > 3 else text: (
+                0.05 if delicate else 0.4
+            ),
             lambda text: re.sub(r"\b[A-Z]{5}\b", lambda word: quieten(word[0]), text): 0.35,
             lambda text: re.sub(r"(?<=[A-Za-z])[,.]( |$)", r"\1", text).lower(): 0.06,
             str.upper: 0.02,
@@ -156,7 +180,7 @@ class Varier:
                 for text in (line.text if line.quote else edit(line.text)).split("\n")
             )
         subject = letter.subject if self.some(0.8) else ""
-        return mail, replace(letter, lines=lines, subject=subject), context
+        return replace(letter, lines=lines, subject=subject)
 
     def more(self, context: Context) -> tuple[int, ...]:
         others = self.rng.sample(range(1, 9), self.rng.choice([2, 4, 8, 8]))

@@ -26,6 +26,7 @@ class Batch:
     ranks: Tensor
     guess: Tensor
     reserve: Tensor
+    verdict: Tensor
 
 
 class LSTM(nn.LSTM):
@@ -50,7 +51,7 @@ class Network(nn.Module):
         self.draft, self.final = LSTM(GIVEN, STATE), LSTM(GIVEN, STATE)
         self.message = nn.Linear(2 * STATE, MESSAGE)
         self.heard = nn.Linear(2 * STATE + 3 * MESSAGE, GIVEN)
-        self.point, self.whole = nn.Linear(2 * STATE + ties + 4, 2), nn.Linear(2 * STATE, 4)
+        self.point, self.whole = nn.Linear(2 * STATE + ties + 4, 2), nn.Linear(2 * STATE, 7)
         self.hint = nn.Linear(2 * STATE, 1)
         """Only for training, which goes faster if the draft has to point at the guess too."""
 
@@ -89,13 +90,14 @@ class Network(nn.Module):
         return (
             torch.cat([scores[..., 0], whole[:, :2]], 1).log_softmax(1),
             torch.cat([scores[..., 1], whole[:, 2:3]], 1).log_softmax(1),
+            whole[:, 4:].log_softmax(1),
             by_mail(whole[:, 3]) / by_mail(torch.ones(len(mail))),
             torch.cat([scores[..., 2], torch.zeros(len(mail), 2)], 1).log_softmax(1),
             odds,
         )
 
     def loss(self, batch: Batch) -> Tensor:
-        guess, reserve, unplaced, hint, odds = self(batch)
+        guess, reserve, verdict, unplaced, hint, odds = self(batch)
 
         def missed(logs: Tensor, right: Tensor) -> Tensor:
             return -logs.masked_fill(~right, -1e4).logsumexp(1).sum()
@@ -104,7 +106,7 @@ class Network(nn.Module):
         silent = -(1.001 - clear[batch.asks].exp()).log().sum()
         said, words = batch.unplaced >= 0, batch.words & (batch.unplaced == 0)[:, None]
         loss = missed(guess, batch.guess) + missed(reserve, batch.reserve) / 2 + silent
-        loss += missed(hint, batch.guess) / 4
+        loss += missed(hint, batch.guess) / 4 + 2 * missed(verdict, batch.verdict)
         loss += binary_cross_entropy_with_logits(
             unplaced[said], batch.unplaced[said], reduction="sum"
         )

@@ -1,11 +1,13 @@
-"""Teaches the reader's networks from labelled mail, and writes weights.npz.
+"""Teaches the reader's networks from labelled mail, and writes weights.npz or answers.npz.
 
-    python -m scripts.reader.train
+    python -m scripts.reader.train [--afresh] [--answers]
 
 It learns from the mail in mail/ and in tests/reader/batches/, and from mail that composed.py makes
-up. It needs PyTorch, a core for each network, and 70 minutes. It keeps 2 GB of work in
-build/reader/ until it is done, so a run that is cut off goes on from there; delete that folder to
-start afresh.
+up. It goes on from the weights that are there, which takes an hour. After a change to the
+networks' shape or to the ties in features.py, start afresh, for 40 rounds and not 16.
+
+It needs PyTorch, and a core for each network. It keeps 3 GB of work in build/reader/ until it is
+done, so a run that is cut off goes on from there.
 """
 
 import gc
@@ -14,6 +16,7 @@ import os
 import pickle
 import random
 import shutil
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -32,15 +35,17 @@ from tests.support.batches import BATCHES, load
 MAIL = Path(__file__).with_name("mail")
 WORK = Path("build/reader")
 NETWORKS = 2
-ROUNDS = 40
-VARIATIONS = 10
+FILE = network.FOR_ANSWERS if "--answers" in sys.argv else network.FOR_ORDERS
+AFRESH = "--afresh" in sys.argv
+ROUNDS, RATE = (40, 0.004) if AFRESH else (16, 0.0015)
+VARIATIONS = 10 if AFRESH else 8
 """Of the whole mail. A round of training goes through one."""
 COMPOSED = 3000
 """Mails that are made up afresh for each variation."""
 LEAST_USES = 5
 BATCH = 1500
 """Tokens."""
-RATE, DECAY = 0.004, 0.15
+DECAY = 0.15
 STEP = 1 / 128
 """Weights are rounded to this, which halves the file."""
 
@@ -115,6 +120,7 @@ class Batcher:
             ranks=torch.from_numpy(np.concatenate([one.seen.ranks for one in group])),
             guess=padded([row for one in group for row in one.guess], kept=2),
             reserve=padded([row for one in group for row in one.reserve], kept=1),
+            verdict=torch.from_numpy(np.concatenate([one.verdict for one in group])),
         )
 
 
@@ -129,10 +135,23 @@ def kept(name: str, make: Callable[[], Any]) -> Any:
     return pickle.loads((WORK / name).read_bytes())
 
 
+def load_shipped(learner: Network, number: int, batcher: Batcher) -> None:
+    """A trait that is new starts with no effect, as an unknown one has."""
+    state = learner.state_dict()
+    with np.load(FILE) as file:
+        own = (name for name in state if f"{number} {name}" in file)
+        state |= {name: torch.from_numpy(file[f"{number} {name}"]) for name in own}
+        places = {trait: at for at, trait in enumerate(file["traits"].tolist())}
+    state["vectors.weight"] = state["vectors.weight"][[places.get(t, 0) for t in batcher.traits]]
+    learner.load_state_dict(state)
+
+
 def train(number: int, batcher: Batcher, varier: Varier) -> network.Weights:
     torch.set_num_threads(1)
     torch.manual_seed(number)
     learner = Network(len(batcher.traits), batcher.ties)
+    if not AFRESH:
+        load_shipped(learner, number, batcher)
     optimiser = torch.optim.AdamW(
         learner.parameters(), RATE, (0.9, 0.98), weight_decay=DECAY, fused=True
     )
@@ -167,13 +186,15 @@ def main() -> None:
     os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = "8000"
     gc.set_threshold(200_000)
     paths = [*sorted(BATCHES.glob("*.txt")), *sorted(MAIL.glob("*.json"))]
-    varier = Varier([mail for path in paths for mail in load(path)])
+    mails = [mail for path in paths for mail in load(path)]
+    # Replies to a receipt are few and short, so they are gone through twice.
+    varier = Varier([*mails, *(mail for mail in mails if mail.context)])
     WORK.mkdir(parents=True, exist_ok=True)
     batcher = kept("traits", lambda: Batcher(list(varier.examples(0, COMPOSED // 5))))
     with multiprocessing.Pool(NETWORKS) as pool:
         learnt = pool.map(partial(train, batcher=batcher, varier=varier), range(NETWORKS))
     weights = {name: value for one in learnt for name, value in one.items()}
-    np.savez_compressed(network.FILE, traits=batcher.traits, **weights)
+    np.savez_compressed(FILE, traits=batcher.traits, **weights)
     shutil.rmtree(WORK)
 
 

@@ -604,3 +604,25 @@ def test_a_bare_list_is_not_filled_in_round_a_guess_that_stands_elsewhere():
 def test_a_target_that_is_asked_about_gets_no_leftover_word():
     with patch.object(network, "views", believing({2: {"MOIST": 0.1}}, unclear={2: 0.9})):
         assert brief(typed("crane\nMOIST or so\nvivid", live=(1, 2, 3))) == "1 crane 3 vivid ?2"
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "expected"),
+    [
+        ("1 pesto\n2 mirth is too risky", BOTH, "1 PESTO 2 mirth"),
+        ("1 PESTO\n2 stuck", "1 PESTO 2 STUCK", "1 PESTO 2 stuck"),
+        ("1 PESTO\n2 argh", "1 PESTO 2 ARGH", "1 PESTO 2 argh"),
+        ("1 pesto\n2 stuck", "1 PESTO 2 STUCK", "1 PESTO 2 STUCK"),
+        ("1 PESTO\n2 STUCK", "1 PESTO 2 STUCK", "1 PESTO 2 STUCK"),
+        ("1 PESTO\n2 mirth", BOTH, BOTH),
+        ("PESTO\nmaybe", "1 PESTO 2 MAYBE", "1 PESTO 2 maybe"),
+        ("pesto\nditto", "1 PESTO 2 DITTO", "1 PESTO 2 ditto"),
+    ],
+)
+def test_a_word_that_may_be_a_remark_or_only_spoken_of_is_never_sure(text, odds, expected):
+    assert read_as(text, odds) == expected
+
+
+@pytest.mark.parametrize("line", ["Scratch that.", "Swap 1 and 2", "Change 2"])
+def test_an_afterthought_in_another_games_section_is_not_about_the_guesses(line):
+    assert read_as(f"1 pesto\n2 mirth\n\nDiplomacy:\nA Ven holds\n{line}", BOTH) == BOTH

@@ -71,9 +71,9 @@ def test_anything_more_is_left_to_the_networks(text):
         ("Is FJORD allowed for word 2?\n\nThanks,\nAnn", "", ("FJORD",)),
         ("Is FJORD allowed for 2? If so, that.", "2 fjord", ()),
         ("Can I play FJORD for 2, if allowed?", "2 FJORD", ()),
-        ("Would FJORD be OK for 2?", "2 fjord", ()),
+        ("Would FJORD be OK for 2?", "", ("FJORD",)),
         ("pesto for 1. Is FJORD allowed for 2?", "1 PESTO", ("FJORD",)),
-        ("pesto for 1. Is FJORD OK for 2?", "1 PESTO 2 fjord", ()),
+        ("pesto for 1. Is FJORD OK for 2?", "1 PESTO", ("FJORD",)),
     ],
 )
 def test_a_question_about_a_word_is_a_sure_guess_only_if_it_is_a_request(text, expected, checks):

@@ -434,3 +434,21 @@ def test_the_account_says_what_was_made_of_each_line():
 def test_talk_typed_into_the_form_reaches_the_gm():
     form = f"{REPORT}\nWord 1: pesto\nWord 2: no idea, I have mislaid my notes"
     assert "mislaid my notes" in typed(quoting("", form), live=(1, 2)).notes
+
+
+def test_guesses_in_a_subject_that_may_be_inherited_are_only_likely():
+    subject = "Holly round 1 - 2 boggy"
+    assert brief(typed("Happy new year!", f"Re: {subject}")) == "2 boggy"
+    assert brief(typed("Happy new year!", subject)) == "2 BOGGY"
+    assert brief(typed("", f"Re: {subject}")) == "2 BOGGY"
+
+
+def test_a_request_to_wait_may_be_in_a_subject_that_is_not_inherited():
+    assert typed("1 pesto", "Orders - don’t process yet").provisional
+    assert not typed("1 pesto", "Re: Orders - don’t process yet").provisional
+
+
+@pytest.mark.parametrize("text", ["Did you get these?", "This bounced the first time."])
+def test_the_writers_own_orders_under_a_worry_about_them_are_asked_about(text):
+    quote = "On 08/01/2027 19:05, Ann Lee <ann@example.org> wrote:\n> 1. CRANE\n> 2. MOIST"
+    assert brief(typed(f"{text}\n\n{quote}", live=(1, 2))) == "?12"

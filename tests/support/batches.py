@@ -54,9 +54,13 @@ class Labelled:
     """The targets that need a doubt, where the label says. 0 is a doubt that can name none."""
     choices: dict[int, list[str]] = field(default_factory=dict)
     """First choices, each followed by its reserves."""
+    verdicts: dict[int, bool] = field(default_factory=dict)
+    """On the guesses that were shown. One that is left out has no answer."""
+    context: dict = field(default_factory=dict)
+    """What the host knows besides, such as the guesses on file."""
 
     def reading(self):
-        return read(self.raw, live=self.live)
+        return read(self.raw, live=self.live, **self.context)
 
     def verdict(self):
         return verdict(self.reading(), self.orders, self.doubt, self.likely)
@@ -69,18 +73,26 @@ def load(path):
     return [_labelled(path.stem, block) for block in blocks]
 
 
+def numbered(by_target):
+    return {int(target): value for target, value in by_target.items()}
+
+
 def written(batch, one):
     sender = f'"{one["from"]}" <player@example.org>'
+    context = dict(one.get("context", {}))
+    context |= {key: numbered(context[key]) for key in ("on_file", "shown") if key in context}
     return Labelled(
         f"{batch}: {one['name']}",
         readings.mail(one["body"], From=sender, Subject=f"Re: {SUBJECT}"),
         tuple(one["live"]),
-        {int(target): word for target, word in one["orders"].items()},
+        numbered(one["orders"]),
         doubt=not one["readable"],
         likely=True,
         style=one["style"],
         ask=tuple(one["ask"]) if "ask" in one else None,
-        choices={int(target): words for target, words in one.get("choices", {}).items()},
+        choices=numbered(one.get("choices", {})),
+        verdicts=numbered(one.get("verdicts", {})),
+        context=context,
     )
 
 

@@ -3,8 +3,8 @@
 from pbmbot.games.communal.reader.network import View
 
 
-def believing(guesses, reserves=None, unclear=None, unplaced=0.0):
-    """`guesses` and `reserves` give each word's probability by target, and `unclear` a doubt's."""
+def believing(guesses, reserves=None, unclear=None, unplaced=0.0, yes=None, no=None):
+    """`guesses` and `reserves` give each word's probability by target, and the rest a target's."""
 
     def views(lists, targets):
         words = [token for token in lists.text.tokens if token.word]
@@ -16,7 +16,9 @@ def believing(guesses, reserves=None, unclear=None, unplaced=0.0):
         for target in targets:
             guess, doubt = spread(guesses.get(target, {})), (unclear or {}).get(target, 0)
             reserve = spread((reserves or {}).get(target, {}))
-            found[target] = View(guess, 1 - sum(guess.values()) - doubt, doubt, unplaced, reserve)
+            none, answers = 1 - sum(guess.values()) - doubt, (yes or {}, no or {})
+            verdicts = (odds.get(target, 0) for odds in answers)
+            found[target] = View(guess, none, doubt, unplaced, reserve, *verdicts)
         return found
 
     return views

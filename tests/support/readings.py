@@ -24,7 +24,8 @@ def letter_of(raw, context):
     parsed = parse(raw, HOST)
     letter = parsed.letter if parsed.kind == "message" else Letter()
     letter = replace(letter, lines=tuple(relabel(letter.lines, Answered(context.answered))))
-    return without(letter, players_commands(letter, Names(), context.knows))
+    commands = players_commands(letter, Names(), context.knows)
+    return without(letter, [c for c in commands if not (context.shown and c.name in ("YES", "NO"))])
 
 
 def read(raw, **context):

@@ -18,7 +18,7 @@ from pbmbot.host.wording import counted, guesses_in_words
 from pbmbot.lines import split_subject
 from pbmbot.replies.commands import Candidate
 from pbmbot.reports.views import Section, quoted
-from pbmbot.store.queries import game_named, game_of
+from pbmbot.store.queries import game_named, game_of, orders_row
 from pbmbot.store.tables import Asking, Game, Matter, Player
 
 _NEED_PROOF = {"PRESS", "STATEMENT", "AWAY", "ADDRESS", "LEAVE", "JOIN"}
@@ -40,7 +40,7 @@ def read(arrival: Arrival) -> Step | None:
         arrival.game_meant(),
         sender.answered,
         said.answered,
-        corrected=said.corrected,
+        shown=said.shown,
     )
     parts = read_parts(arrival.desk, writer, letter, own)
     if game and not any(part.reading.guesses for part in parts):
@@ -91,8 +91,7 @@ def _for_each_seat(arrival: Arrival, parts: Sequence[Part]) -> Iterator["_SeatsM
     seats = {seat.id: seat for seat in sender.seats if seat in arrival.desk.db}
     for part in (part for part in parts if part.seat in seats):
         player, candidates = seats[part.seat], part.candidates
-        settled = arrival.said.settled if player is sender.player else {}
-        reading = _without_echoes(part.reading, settled)
+        reading = part.reading
         game = game_of(arrival.desk.db, player)
         if reading.checks:
             call = Call(BY_NAME["CHECK"], {"words": " ".join(reading.checks)}, "CHECK")
@@ -114,17 +113,6 @@ def _for_each_seat(arrival: Arrival, parts: Sequence[Part]) -> Iterator["_SeatsM
         as_gm = when is not None and sender.gm_proven and not sender.player
         proven = part.certain and sender.owns_address and not as_gm
         yield _SeatsMail(arrival, game, player, reading, candidates, when, part.certain, proven)
-
-
-def _without_echoes(reading: Reading, settled: Shown) -> Reading:
-    """“No, BOGGY was a joke” does not give BOGGY again, as “No, BOGGY was for 1” does."""
-    likely = {
-        n: word
-        for n, word in reading.likely.items()
-        if word not in settled.values()
-        or (settled.get(n) != word and str(n) in reading.sentences[n])
-    }
-    return replace(reading, likely=likely)
 
 
 def _ask_for_proof(arrival: Arrival, kind: Asking, mails: Sequence["_SeatsMail"]) -> None:
@@ -215,7 +203,7 @@ class _SeatsMail:
             empty
             or self.settled
             or self.reading.doubts
-            or self._has("STATUS")
+            or any(map(self._has, ("STATUS", "YES", "NO")))
             or (reading.guesses and not filing.asked)
         ):
             mail = self._how_things_stand(filing, answers)
@@ -283,10 +271,10 @@ class _SeatsMail:
             )
 
         talk = bool(passed_on) and not (tried or self.candidates or self.settled)
-        said = self.arrival.said
+        desk, said = self.arrival.desk, self.arrival.said
         refused = self.settled.items() - said.confirmed.items()
         filing.taken = {*filing.taken, *(self.settled.keys() - said.refused.keys())}
-        if self.settled and not refused:
+        if self.settled and not (refused or orders_row(desk.db, player, game.round).likely):
             kind, topic = "receipt", "orders confirmed"
             lead = "Thank you. Your orders are confirmed."
         elif gone := sorted(refused - self.reading.guesses.items()):
@@ -305,7 +293,7 @@ class _SeatsMail:
         filing.remarks += passed_on
         filing.cautions += [] if self._replaces_the_question else self.arrival.unanswered
         return receipt(
-            self.arrival.desk,
+            desk,
             game,
             player,
             filing,

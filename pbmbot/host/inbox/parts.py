@@ -6,12 +6,13 @@ seats at the writer's own address.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pbmbot.games.communal.reader import Context, Doubt, Reading, read_orders
 from pbmbot.host.desk import Desk
 from pbmbot.host.inbox.arrival import Arrival
-from pbmbot.host.inbox.said import lexicon_of, names_at
+from pbmbot.host.inbox.said import context_of, lexicon_of, names_at
+from pbmbot.host.play.filing import Shown
 from pbmbot.host.play.members import nicknames_of
 from pbmbot.lines import Letter
 from pbmbot.replies import shapes
@@ -19,7 +20,7 @@ from pbmbot.replies.commands import Candidate
 from pbmbot.replies.headings import Headings, Section
 from pbmbot.replies.manners import Manners, signers
 from pbmbot.reports.views import quoted
-from pbmbot.store.queries import all_games, folded, game_of, guesses_of, seats_at
+from pbmbot.store.queries import all_games, folded, game_of, seats_at
 from pbmbot.store.tables import Game, Outgoing, Player
 
 MOST_SECTIONS = 30
@@ -40,8 +41,8 @@ class Writer:
     answered_text: str = ""
     member: int | None = None
     """Whom the GM says that it is from."""
-    corrected: int | None = None
-    """The target whose likely guess it corrects, and that a bare word must be for."""
+    shown: Shown = field(default_factory=dict)
+    """The guesses that `seat` was asked about."""
 
 
 @dataclass(frozen=True)
@@ -73,19 +74,14 @@ def read_for(arrival: Arrival, player: Player) -> dict[int, Reading]:
     return {part.seat: part.reading for part in parts if part.certain}
 
 
-def context_for(desk: Desk, player: Player, writer: Writer | None = None) -> Context:
-    game = game_of(desk.db, player)
-    state, answered = desk.state(game), writer.answered if writer else None
-    own = answered and answered.player_id == player.id and answered.round == game.round
-    return Context(
-        targets=len(state.targets),
-        live=state.live[player.name],
-        lexicon=state.lexicon,
-        mend=(writer.corrected or answered.mend) if writer and answered and own else None,
-        on_file=guesses_of(desk.db, player, state.round),
-        writer=player.name,
-        answered=writer.answered_text if writer else "",
-        game=game.name,
+def _context_for(desk: Desk, player: Player, writer: Writer) -> Context:
+    answered, round = writer.answered, game_of(desk.db, player).round
+    own = answered and answered.player_id == player.id and answered.round == round
+    return replace(
+        context_of(desk, player),
+        mend=answered.mend if answered and own else None,
+        shown=writer.shown if player is writer.seat else {},
+        answered=writer.answered_text,
     )
 
 
@@ -194,7 +190,7 @@ class _Sorter:
         return [
             Part(
                 seat.id,
-                read_orders(letter, context_for(self.desk, seat, self.writer)),
+                read_orders(letter, _context_for(self.desk, seat, self.writer)),
                 certain=len(seats) == 1,
             )
             for seat in seats

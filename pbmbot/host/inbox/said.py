@@ -1,9 +1,7 @@
 """A mail's commands, read once, and what is left of its letter without them."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from sqlmodel import col, select
 
@@ -16,21 +14,17 @@ from pbmbot.host.inbox.senders import Sender
 from pbmbot.host.keys import letter_without_keys
 from pbmbot.host.letters.receipts import shown_as_likely
 from pbmbot.host.play.filing import Shown, likely_among
-from pbmbot.lines import Label, Letter
+from pbmbot.lines import Letter
 from pbmbot.mail.incoming import Incoming
 from pbmbot.replies import ours
-from pbmbot.replies.commands import Candidate, Names, is_a_guess, read_commands, without
+from pbmbot.replies.commands import SUBJECT, Candidate, Names, is_a_guess, read_commands, without
 from pbmbot.replies.forwards import Forward, split_off
-from pbmbot.replies.manners import Manners
-from pbmbot.replies.verdicts import verdicts_in
-from pbmbot.replies.vocabulary import TOKEN, resembles
-from pbmbot.store.queries import folded, game_named, game_of, text_of
+from pbmbot.store.queries import folded, game_named, game_of, guesses_of, text_of
 from pbmbot.store.tables import Asking, Nickname, Outgoing, Player, Question
 
+_ANSWERS = ("YES", "NO")
 _MAY_ASK = ("receipt", "status", "reminder", "grace", "question")
 """The kinds of mail that may ask a player for a YES."""
-_LINES_OF_AN_ANSWER = 30
-_CHANGES_IT = re.compile(r"\b(?:(?:change|make|swap) (?:it|that)|should be|meant)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,17 +40,23 @@ class Said:
     forwards: Sequence[Forward] = ()
     """The mails that a GM has forwarded inline."""
     rest: Letter = field(default_factory=Letter)
-    """The letter without its commands: all that the reader of orders may see."""
+    """All that the reader of orders may see: no command, but a YES or NO to likely guesses."""
     confirmed: Shown = field(default_factory=dict)
     """The likely guesses that it says YES to."""
     refused: Shown = field(default_factory=dict)
     """Those that it says NO to."""
-    corrected: int | None = None
-    """The target of the one that it corrects: “No, I meant crane”, or “Should be CREAK”."""
+    shown: Shown = field(default_factory=dict)
+    """What it is read as an answer to."""
 
     @property
     def settled(self) -> Shown:
         return {**self.confirmed, **self.refused}
+
+    @property
+    def outright(self) -> str | None:
+        """The YES or NO among the candidates, unless there are both."""
+        answers = {candidate.name for candidate in self.candidates if candidate.name in _ANSWERS}
+        return answers.pop() if len(answers) == 1 else None
 
 
 def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
@@ -77,23 +77,51 @@ def read_said(desk: Desk, mail: Incoming, sender: Sender) -> Said:
         found = [c for c in found if not is_a_guess(c, letter, knows)]
     # A command that only a GM may give is refused, and its line is left to be read as a note.
     refused = [c for c in found if not sender.gm and c.call and c.call.command.who is Who.GM]
-    rest = without(letter, [c for c in found if c not in refused or _has_text(c)])
+    taken = [c for c in found if c not in refused or _has_text(c)]
 
-    answers = {c.name for c in found} & {"YES", "NO"}
-    shown = _still_open(desk, sender, sender.answered, answered or mail.text)
-    in_reply = sender.answered or sender.question or shown_as_likely(mail.text)
-    if len(answers) == 1 and not in_reply and (last := _last_to_ask(desk, sender)):
-        shown = _still_open(desk, sender, last, text_of(desk.db, last))
-    question, said = sender.open_question, Said(letter, found, answered, None, forwards, rest)
-    if len(answers) == 2 or not (question or shown):
+    said = Said(letter, found, answered, None, forwards, without(letter, taken))
+    # The reader weighs a YES or NO against whatever else the mail says.
+    whole = without(letter, [c for c in taken if c.name not in _ANSWERS])
+    if sender.open_question:
+        return _answering_a_question(said, whole, sender.open_question, sender)
+    if sender.player is None:
         return said
-    given = min(answers, default=None)
-    heard = _with_answer(
-        replace(said, candidates=[c for c in found if c.name not in answers]), shown, given
-    )
-    if given or not question or (heard.answer == "YES" and _may_run_on(question, sender)):
-        return heard
-    return said
+    shown = _still_open(desk, sender.player, sender.answered, answered or mail.text)
+    in_reply = sender.answered or sender.question or shown_as_likely(mail.text)
+    if said.outright and not in_reply and (last := _last_to_ask(desk, sender.player)):
+        shown = _still_open(desk, sender.player, last, text_of(desk.db, last))
+    if not shown:
+        return said
+    context = replace(context_of(desk, sender.player), shown=shown, answered=answered)
+    verdicts = _verdicts(said, whole, context)
+    yes = {target: shown[target] for target, verdict in verdicts.items() if verdict}
+    no = {target: shown[target] for target, verdict in verdicts.items() if not verdict}
+    said = _with_answer(said, "NO" if no else "YES" if yes else None)
+    return replace(said, rest=whole, shown=shown, confirmed=yes, refused=no)
+
+
+def _answering_a_question(said: Said, whole: Letter, question: Question, sender: Sender) -> Said:
+    """It takes one answer for all that it asks, and is read as if it showed at least one guess."""
+    if said.outright == "NO":
+        return _with_answer(said, "NO")
+    shown = {int(target): guess for target, guess in question.orders.items()} or {1: "?"}
+    if not (said.outright or _may_run_on(question, sender)):
+        return said
+    verdicts = _verdicts(said, whole, Context(MOST_TARGETS, shown=shown))
+    if not all(map(verdicts.get, shown)):
+        return said
+    return replace(_with_answer(said, "YES"), shown={} if said.outright else shown)
+
+
+def _with_answer(said: Said, answer: str | None) -> Said:
+    others = [candidate for candidate in said.candidates if candidate.name not in _ANSWERS]
+    return replace(said, answer=answer, candidates=others)
+
+
+def _verdicts(said: Said, whole: Letter, context: Context) -> dict[int, bool]:
+    if any(c.name == said.outright and SUBJECT in c.places for c in said.candidates):
+        return dict.fromkeys(context.shown, said.outright == "YES")
+    return read_orders(whole, context).verdicts
 
 
 def _has_text(candidate: Candidate) -> bool:
@@ -108,34 +136,17 @@ def _may_run_on(question: Question, sender: Sender) -> bool:
     return not final and bool(question.player_id or not sender.gm)
 
 
-def _with_answer(said: Said, shown: Shown, given: str | None) -> Said:
-    """Takes out of `rest` what it says to a question, or of the likely guesses that were shown."""
-    manners, lines = Manners(said.rest.writer), list(said.rest.lines)
-    fresh = (n for n, line in enumerate(lines) if line.label is Label.FRESH and line.text)
-    opening = list(islice(fresh, _LINES_OF_AN_ANSWER))
-    places = [n for n in opening if not manners.is_polite(lines[n].text)]
-    if shown and not (places or given):  # “Perfect, thank you!” is a sign-off and an answer.
-        places = [n for n in opening if manners.closes(lines[n].text)][:1]
-    verdicts = verdicts_in([lines[n].text for n in places], shown, given)
-    if answer := min(verdicts.each.values(), default=None) if shown else verdicts.overall:
-        for place, text in zip(places, verdicts.rest, strict=True):
-            lines[place] = lines[place]._replace(text=text)
-    rest = replace(said.rest, lines=tuple(lines))
-    confirmed, refused = (
-        {n: word for n, word in shown.items() if verdicts.each.get(n) == verdict}
-        for verdict in ("YES", "NO")
-    )
-    if len(refused) > 1:
-        # A NO with a new guess takes back only the guess that it replaces.
-        new = read_orders(rest, Context(MOST_TARGETS)).guesses
-        refused = {n: word for n, word in refused.items() if new.get(n, word) != word} or refused
-    fives = [word for word in TOKEN.findall(" ".join(verdicts.rest)[:2000]) if len(word) == 5]
-    like = [n for n in shown.keys() - confirmed if any(resembles(w, shown[n]) for w in fives)]
-    changed = [*shown.keys() - confirmed] if _CHANGES_IT.search(" ".join(verdicts.rest)) else []
-    about = like or [*refused] or changed
-    corrected = about[0] if len(about) == 1 else None
-    return replace(
-        said, answer=answer, rest=rest, confirmed=confirmed, refused=refused, corrected=corrected
+def context_of(desk: Desk, player: Player) -> Context:
+    """What the reader is told of a seat, whatever the mail."""
+    game = game_of(desk.db, player)
+    state = desk.state(game)
+    return Context(
+        targets=len(state.targets),
+        live=state.live[player.name],
+        lexicon=state.lexicon,
+        on_file=guesses_of(desk.db, player, state.round),
+        writer=player.name,
+        game=game.name,
     )
 
 
@@ -159,21 +170,18 @@ def lexicon_of(desk: Desk, seats: Sequence[Player]) -> Callable[[str], bool]:
     return lambda word: any(word.upper() in lexicon for lexicon in lexicons)
 
 
-def _last_to_ask(desk: Desk, sender: Sender) -> Outgoing | None:
+def _last_to_ask(desk: Desk, player: Player) -> Outgoing | None:
     """The mail that a YES or NO must be about, if it has a player's key and no thread."""
-    if sender.player is None:
-        return None
     theirs = select(Outgoing).where(
-        Outgoing.player_id == sender.player.id,
+        Outgoing.player_id == player.id,
         col(Outgoing.kind).in_(_MAY_ASK),
         col(Outgoing.sent).is_not(None),
     )
     return desk.db.exec(theirs.order_by(col(Outgoing.id).desc()).limit(1)).first()
 
 
-def _still_open(desk: Desk, sender: Sender, answered: Outgoing | None, text: str) -> Shown:
-    player = sender.player
-    if player is None or sender.open_question or not (shown := shown_as_likely(text)):
+def _still_open(desk: Desk, player: Player, answered: Outgoing | None, text: str) -> Shown:
+    if not (shown := shown_as_likely(text)):
         return {}
     game = game_of(desk.db, player)
     if not game.round or game.frozen or (answered and answered.round != game.round):

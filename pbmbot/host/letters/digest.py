@@ -136,7 +136,8 @@ def who_has_ordered(
 
 def likely_guesses(seat: holds.Readiness) -> Iterator[str]:
     for number, likely in seat.likely.items():
-        fate = "does not count" if number in seat.waiting else "counts even"
+        counting = "holds the round" if seat.holds else "counts even"
+        fate = "does not count" if number in seat.waiting else counting
         yield (
             f"{seat.player.name} wrote {quoted(likely.sentence, 200)}, which was read as "
             f"{likely.word} (word {number}). It {fate} without a YES."

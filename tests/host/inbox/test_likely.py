@@ -301,7 +301,7 @@ def test_where_a_missing_guess_holds_the_round_the_receipt_promises_nothing(club
         ("Slate is OK. Word 2 is wrong, it should be VIVID.", {1: "SLATE", 2: "VIVID"}),
         ("Wrong", {2: "VIVID"}),
         ("No, stick with what I had", {2: "VIVID"}),
-        ("No, for 2 I only went for boggy as a joke", {2: "VIVID"}),
+        ("No, for 2 I only went for boggy as a joke", {1: "SLATE", 2: "VIVID"}),
     ],
 )
 def test_a_refusal_leaves_nothing_to_ask_and_is_no_guess(game, reply, on_file):
@@ -360,3 +360,59 @@ def test_a_change_that_names_no_target_is_for_the_one_guess_that_was_shown(game,
     game.order(ANN, "1 crane")
     game.reply(only(game.reply(game.order(ANN, PROSE), reply)), "YES")
     assert game.on_file("Ann") == {1: "CRANE", 2: "GROAN"}
+
+
+@pytest.mark.parametrize(
+    "reply", ["No. Leave vivid alone", "No, leave vivid there", "No.\nAnnie", "No, don't change it"]
+)
+def test_a_refusal_in_five_letter_words_changes_nothing_and_asks_nothing(club, reply):
+    club.start(targets="PATIO,CHUMP,WALTZ")
+    club.order(ANN, "1 crane\n2 vivid\n3 mummy")
+    receipt = only(club.reply(club.order(ANN, PROSE), reply))
+    assert receipt.subject.endswith("guesses taken back")
+    assert club.on_file("Ann") == {1: "CRANE", 2: "VIVID", 3: "MUMMY"}
+
+
+def test_the_first_and_the_second_are_of_the_guesses_that_were_shown(club):
+    club.start(targets="PATIO,CHUMP,WALTZ")
+    club.order(ANN, PROSE)
+    receipt = club.order(ANN, "Number 3 had me stumped, but in the end I went for clasp.")
+    club.reply(receipt, "Yes to the first, no to the second")
+    assert club.on_file("Ann") == {2: "BOGGY"}
+
+
+def test_a_correction_counts_in_place_of_the_unconfirmed_guess_that_it_disowns(game):
+    only(game.reply(game.order(ANN, PROSE), "Sorry, I meant foggy"))
+    assert game.on_file("Ann") == {2: "FOGGY"}
+
+
+def test_a_correction_draws_one_receipt_and_a_yes_to_that_settles_it(game):
+    game.order(ANN, "1 crane\n2 vivid")
+    receipt = only(game.reply(game.order(ANN, PROSE), "Not boggy, buggy!"), ANN)
+    assert game.on_file("Ann")[2] == "VIVID"
+    game.reply(receipt, "YES")
+    assert game.on_file("Ann")[2] == "BUGGY"
+
+
+def test_a_yes_that_answers_nothing_is_told_what_still_waits(game):
+    game.order(ANN, "1 crane\n2 vivid")
+    game.order(ANN, PROSE)
+    assert ASKED in only(game.reply(game.order(ANN, "CHECK soggy"), "yes")).text
+
+
+def test_orders_are_not_called_confirmed_while_one_waits(game):
+    game.order(ANN, FIRST)
+    receipt = only(game.reply(game.order(ANN, PROSE), "Word 2 is right"))
+    assert "confirmed" not in receipt.subject and "are confirmed" not in receipt.text
+
+
+def test_the_digest_does_not_say_that_a_guess_which_holds_the_round_counts(club):
+    club.start(missing="hold")
+    club.order(ANN, PROSE)
+    assert "It holds the round without a YES" in club.digest().text
+
+
+@pytest.mark.parametrize(("answer", "on_file"), [("YES", {2: "BOGGY"}), ("NO", {})])
+def test_an_answer_may_be_the_subject(game, answer, on_file):
+    receipt = only(game.reply(game.order(ANN, PROSE), "", subject=answer, quote=False))
+    assert game.on_file("Ann") == on_file and "I read this as" not in receipt.text

@@ -46,6 +46,17 @@ PLAIN = _words(
 """What a plain sentence is made of, besides targets' names and their guesses."""
 CHAT = EVERYDAY | PLAIN | CUES.keys() | _words("merry haste wales spain italy leeds sadly delay")
 """Words that are talk far more often than they are guesses."""
+YES, NO = _words("yes yep yeah yup aye"), _words("no nope nah")
+AGREES = YES | _words(
+    "right correct fine good perfect grand exactly absolutely indeed agreed definitely precisely "
+    "confirm confirmed approved"
+)
+DISAGREES = NO | _words("wrong incorrect neither cancel withdraw scrap undo")
+IN_PASSING = _words(
+    "ok okay thanks thank you many cheers ta regards please pls sorry "
+    "that that's thats it it's is they they're those are both all looks sounds to me x"
+)
+"""These may stand round an answer, and are none by themselves."""
 LEAD_IN = _words(
     "here here's are is my mine orders guesses words entries for this the round week time turn go "
     "goes we they as follows next round's week's"
@@ -59,6 +70,7 @@ OTHER_GAME = re.compile(
 )
 POINTS_BELOW = re.compile(
     r"\b(?:below|beneath|underneath|inline|in (?:red|bold|blue)|(?:the|your) form|bottom|filled"
+    r"|bounced|astray|outbox|no receipt|(?:get|got|received?) these"
     r"|amended|edited|corrected|resend\w*|re-send\w*|sending (?:\w+ )?again|unten"
     r"|ci-dessous|abajo)\b",
     re.IGNORECASE,

@@ -4,7 +4,6 @@ A mail that has only plain forms is read by rule. In any other the network finds
 and a guess is sure only if it has a plain shape and nothing after it may replace it.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
@@ -17,19 +16,12 @@ from pbmbot.games.communal.reader.plain import plain_guesses
 from pbmbot.games.communal.reader.sections import Origin, Section
 from pbmbot.games.communal.reader.shapes import Shape, shape_of
 from pbmbot.games.communal.reader.sureness import is_sure
-from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Sentence, Text, Token
+from pbmbot.games.communal.reader.tokens import Text, Token
+from pbmbot.games.communal.reader.verdicts import plain_verdicts, weighed_verdicts
 from pbmbot.replies.shapes import is_item
-from pbmbot.replies.vocabulary import NO_GUESS
 
 if TYPE_CHECKING:
     from pbmbot.games.communal.reader.network import View
-
-_PUT_OFF = re.compile(r"\W*(?:\w+ )?(?:orders|guesses) (?:to|will) (?:follow|come)")
-_NOT_ORDERS = re.compile(
-    r"(?:n't| not) (?:(?:my |the )?(?:orders|guesses)\b|(?:enter|record) (?:any|th[eo]se|them))"
-)
-_WOULD_IT_DO = re.compile(r"(?:is|would|will) \w{5} (?:be |do ).*\?|is \w{5} .*\?")
-_ORDER = re.compile(r"\W*(?:\w+\W+){0,3}(?:make|change|swap|switch)\b")
 
 
 @dataclass
@@ -53,10 +45,12 @@ class Decision:
         """Empty if the text was read by rule."""
         plain = plain_guesses(self.lists).items()
         self.choices = {t: Choice(word, shape, True) for t, (word, shape) in plain}
-        if not self.choices and any(not row.polite for row in text.rows):
+        answers = plain_verdicts(text, self.choices) if text.context.shown else None
+        self.verdicts = answers or {}
+        # “Lovely, thank you!” is a sign-off, and may be an answer too.
+        says_more = text.context.shown or any(not row.polite for row in text.rows)
+        if says_more and not self.choices and answers is None:
             self.weigh()
-            for target in [t for sentence in text.sentences for t in self.unsettled_by(sentence)]:
-                self.choices[target].sure = False
 
     @property
     def guesses(self) -> list[str]:
@@ -64,10 +58,14 @@ class Decision:
 
     @property
     def wanting(self) -> list[int]:
-        return [target for target in self.live if target not in self.choices]
+        """The live targets that have no guess, here or in what was shown."""
+        standing = {target for target in self.text.context.shown if self.verdicts.get(target, True)}
+        return [t for t in self.live if t not in self.choices and t not in standing]
 
     def unused(self, tags: str = "w") -> list[Token]:
         guesses = {*self.guesses, *(choice.word.word for choice in self.choices.values())}
+        if shown := self.text.context.shown:
+            guesses |= {*shown.values(), *self.text.context.on_file.values()}
         return [t for t in self.text.tokens if t.tag in tags and t.known and t.word not in guesses]
 
     def ask(self, cause: Cause, tokens: Iterable[Token], targets: Iterable[int] = ()) -> None:
@@ -83,6 +81,7 @@ class Decision:
         named = {*self.live, *numbered.values()}
         if targets := [t for t in range(1, self.text.context.targets + 1) if t in named]:
             self.views = views(self.lists, targets)
+        self.verdicts = weighed_verdicts(self.text, self.views)
         taken: dict[int, list[Token]] = {}
         asked = _only_asked_about(self.text)
         for target, view in self.views.items():
@@ -91,7 +90,7 @@ class Decision:
                 view.guess[own[-1]] += view.unclear
                 view.unclear = 0
             _fold_reserves(view)
-            _fold_questions(view, asked, own)
+            _fold_mentions(view, asked | self.echoes(target), own)
             if words := _best(view, numbered.keys() - own):
                 taken[target] = words
         chosen = [words[0] for words in taken.values()]
@@ -111,8 +110,17 @@ class Decision:
         all_sure = all(choice.sure for choice in counted)
         for choice in counted:  # In an unnumbered list, each word's target hangs on the others.
             choice.sure = all_sure
+        bare = [c for c in self.choices.values() if c.shape in (Shape.LIST, Shape.LONE)]
+        for choice in bare if self.text.context.shown and len(bare) <= 2 else ():
+            choice.sure = False  # The receipt for the answer asks about them, and no second mail.
         for target, choice in [*self.choices.items()]:
             self.weigh_reserves(target, choice, self.views[target].reserve)
+
+    def echoes(self, target: int) -> set[Token]:
+        """In “No, not BOGGY. Keep VIVID” neither word is given afresh."""
+        context = self.text.context
+        known = (context.shown.get(target), context.on_file.get(target))
+        return {t for t in self.text.tokens if target in self.verdicts and t.word in known}
 
     def is_settled(self, entries: list[Token], target: int) -> bool:
         """Whatever the odds, a target's numbered words leave nothing to ask about."""
@@ -142,29 +150,6 @@ class Decision:
         ):
             self.ask(Cause.UNCLEAR, [first], [target])
 
-    def unsettled_by(self, sentence: Sentence) -> set[int]:
-        """Whatever the odds: the targets whose guesses it may disown, put off, replace or query."""
-        tokens, chosen = sentence.tokens, {t: choice.word for t, choice in self.choices.items()}
-        above = {target: word for target, word in chosen.items() if word.at < tokens[0].at}
-        if _NOT_ORDERS.search(sentence.plain) or (_PUT_OFF.match(sentence.plain) and not above):
-            return {*chosen}
-        if _WOULD_IT_DO.match(sentence.plain):
-            return {t for t, word in chosen.items() if word.sentence is sentence}
-        if tokens[0].is_a_check and "w" not in self.text.tags[tokens[0].at :]:
-            return {*above}
-        plain = sum(token.tag == "t" for token in tokens) < 3
-        if _ORDER.match(sentence.plain) and plain and not {*chosen.values()} & {*tokens}:
-            named = above.keys() & {token.number for token in tokens if token.text != "one"}
-            return named or {*[*above][-1:] * any(token.known for token in tokens)}
-        # As in “Make 8 dazed. No, wait.”
-        before = self.text.tokens[tokens[0].at - 1].sentence
-        retracts = "change" in sentence.cues and {*chosen.values()}.isdisjoint(tokens)
-        return {
-            target
-            for target, word in above.items()
-            if retracts and word.sentence is before and "change" in before.cues
-        }
-
 
 def _fold_reserves(view: "View") -> None:
     """What is plainly a reserve is no rival to the first choice before it."""
@@ -182,9 +167,9 @@ def _only_asked_about(text: Text) -> set[Token]:
     return {token for token in said if asks and token.sentence is said[-1].sentence}
 
 
-def _fold_questions(view: "View", asked: set[Token], listed: list[Token]) -> None:
-    """The odds on such a word go to the guess in the list, or else to there being none."""
-    for word in asked:
+def _fold_mentions(view: "View", mentioned: set[Token], listed: list[Token]) -> None:
+    """The odds on a word that is only mentioned go to the listed guess, or to there being none."""
+    for word in mentioned:
         share, view.guess[word] = view.guess[word], 0
         if listed:
             view.guess[listed[-1]] += share
@@ -204,8 +189,7 @@ def _best(view: "View", others: Container[Token]) -> list[Token]:
     words = sorted((t for t in view.guess if t.word == guess), key=lambda t: -view.guess[t])
     if not words or words[0].row.set_aside or words[0].row.section is Section.QUESTION:
         return []
-    declines = words[0].text in NEARLY_NONE or NO_GUESS.match(words[0].text)
-    if declines and is_item(words[0].row.text) and not words[0].typed.isupper():
+    if words[0].declines and is_item(words[0].row.text):
         return []
     plausible = words[0].tag == "w" or view.none < 1 - SURE
     least = LIKELY if plausible and words[0] not in others else PROBABLE

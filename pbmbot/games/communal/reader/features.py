@@ -31,7 +31,7 @@ class Features:
 def features(lists: Lists, targets: Sequence[int]) -> Features:
     text, listed = lists.text, lists.listed
     context, tokens = text.context, text.tokens
-    live = context.open_targets
+    live, shown = context.open_targets, context.shown
     number, under, place = np.array([(t.number, t.row.under, listed.get(t, 0)) for t in tokens]).T
     ranks = [(sum(t < target for t in live), sum(t > target for t in live)) for target in targets]
     words = np.array([token.word for token in tokens])
@@ -41,7 +41,7 @@ def features(lists: Lists, targets: Sequence[int]) -> Features:
     starts = [s.tokens[0].at for s in text.sentences]
     sentence = np.repeat(starts, np.diff([*starts, len(tokens)]))
     latest = number[np.maximum.accumulate(np.where(number, np.arange(len(tokens)), 0))]
-    ties = np.zeros((len(targets), len(tokens), 24), bool)
+    ties = np.zeros((len(targets), len(tokens), 34), bool)
     for into, target, (before, after) in zip(ties, targets, ranks, strict=True):
         spanned = (number > 0) & (number < target) & (np.roll(number, -2) > target)
         named = np.bincount(sentence, number == target)[sentence] > 0
@@ -50,15 +50,28 @@ def features(lists: Lists, targets: Sequence[int]) -> Features:
             *(number > before, number > after, under == target, place == target),
             *(entry == target, entry > 0, named, latest == target),
         )
-        if filed := context.on_file.get(target):
-            into.T[12:14] = words == filed, [resembles(t.word, filed) for t in tokens]
-        into[:, 14:] = (
+        filed, asked = context.on_file.get(target), shown.get(target)
+        if filed and filed != asked:
+            into.T[12:14] = _likeness(tokens, filed)
+        into[:, 14:24] = (
             *(target in live, target == context.only_target, target in number, target in entry),
             *(before == 0, after == 0, before == after, len(live) > 2, len(live) > 5, target % 2),
         )
+        if shown:
+            into.T[24] = np.isin(words, [*shown.values()])
+            into[:, 25:27] = True, filed not in (None, asked)
+        if asked:
+            turn = sorted(shown).index(target) + 1
+            into.T[27:30] = *_likeness(tokens, asked), number == turn
+            into[:, 30:] = True, turn == 1, turn == len(shown), len(shown) > 2
     echoes = _echoes(tokens)
     traits = [_traits(token, text, echoes[token.at]) for token in tokens]
     return Features(traits, ties, np.array(echoes), words != "", np.array(ranks))
+
+
+def _likeness(tokens: list[Token], guess: str) -> tuple[list[bool], list[bool]]:
+    """Which tokens are the guess, and which are like it."""
+    return [t.word == guess for t in tokens], [resembles(t.word, guess) for t in tokens]
 
 
 def _echoes(tokens: list[Token]) -> list[tuple[int, int]]:

@@ -6,15 +6,11 @@ from collections.abc import Container
 from pbmbot.games.communal.reader.deciding import Choice, Decision
 from pbmbot.games.communal.reader.doubts import Cause
 from pbmbot.games.communal.reader.odds import LIKELY, SURE, WORTH_ASKING
-from pbmbot.games.communal.reader.tokens import NEARLY_NONE, Token
+from pbmbot.games.communal.reader.tokens import Token
 from pbmbot.replies.vocabulary import COUNTED, COURTESIES
 
-_UP_TO = ("-", "–", "to", "through", "until")
+_UP_TO = ("-", "–", "to", "thru", "through", "until")
 _PAIR = re.compile(r"n[-,.)]?[wtpl]")
-_SWAP = re.compile(
-    r"(?<!n't )\b(?:swap|switch|exchange) (?:\w+ )?(\d) (?:and|with|&) (?:\w+ )?(\d)(?: \w+)?\W*$"
-    r"|(\d) (?:and|&) (\d) (?:are|should be) the (?:wrong|other) way a?round"
-)
 _RESERVE = re.compile(
     r"\b(?:res|reserve|back.?up|spare|otherwise|else|failing|not allowed|invalid)\b"
 )
@@ -24,7 +20,9 @@ _FOR_ALL = re.compile(rf"_ (?:[x×] ?\d|(?:for|on) {_EVERY})\b|\b{_EVERY} (?:to|
 
 
 def fill_gaps(body: Decision) -> None:
-    _swap(body)
+    _correct_what_was_shown(body)
+    if body.verdicts and not body.choices:
+        return  # It is only an answer.
     _place_by_rows(body)
     _complete_the_list(body)
     _pair_in_parallel(body)
@@ -33,14 +31,15 @@ def fill_gaps(body: Decision) -> None:
     _pair_the_last(body)
 
 
-def _swap(body: Decision) -> None:
-    """“Swap 3 and 4”, under a list that has both."""
-    words = {target: word for word, target in body.lists.items.items() if not word.is_a_note}
-    for found in filter(None, (_SWAP.search(sentence.plain) for sentence in body.text.sentences)):
-        one, other = map(int, filter(None, found.groups()))
-        if words.keys() & body.live >= {one, other}:
-            body.choices[one] = Choice(words[other], None, False)
-            body.choices[other] = Choice(words[one], None, False)
+def _correct_what_was_shown(body: Decision) -> None:
+    """In “No, pesto” and “Change it to pesto” there is only one target that it could be for."""
+    shown = body.text.context.shown.keys() - body.choices.keys()
+    refused = shown.intersection(body.wanting)
+    match [*(refused or shown - body.verdicts.keys())], body.unused():
+        case [target], [word] if target in body.live and not word.typed.istitle():
+            plain = all(token.tag not in "tn" for token in word.sentence.tokens)
+            if plain and (refused or "change" in word.sentence.cues):
+                body.choices[target], body.verdicts[target] = Choice(word, None, False), False
 
 
 def _fill(body: Decision, word: Token, targets: Container[int]) -> None:
@@ -103,7 +102,7 @@ def _fill_items(body: Decision, items: dict[Token, int]) -> None:
 
 
 def _may_follow(name: Token, word: Token) -> bool:
-    talk = word.text in COUNTED or word.text in NEARLY_NONE
+    talk = word.text in COUNTED or word.declines
     return name.kind == "digit" and word.known and not talk
 
 

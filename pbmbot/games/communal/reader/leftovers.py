@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from pbmbot.games.communal.reader.afterthoughts import heed_afterthoughts
 from pbmbot.games.communal.reader.cues import NOTED_BY
 from pbmbot.games.communal.reader.deciding import Decision
 from pbmbot.games.communal.reader.doubts import Cause
@@ -15,11 +16,6 @@ from pbmbot.replies.shapes import is_entries
 from pbmbot.replies.vocabulary import resembles
 
 _BACKWARDS = re.compile(r"\b(?:reversed?|backwards|bottom.up|last (?:\w+ )?first)\b")
-_TAKEN_BACK = re.compile(
-    r"\b(?:ignore|scratch|scrap|cancel|forget|disregard) (?:(?:word )?(?P<target>\d)"
-    r"|(?:that|the last)(?: last)?(?: one| word)?|the p+s)(?:[,.!]|$)"
-    r"|^no, (?:leave|don't|keep)|thoughts,? (?:don't|no)\W*$"
-)
 
 
 def decide(text: Text) -> Decision:
@@ -32,7 +28,7 @@ def decide(text: Text) -> Decision:
         body.ask(Cause.UNPLACED, backwards)
     elif body.views:
         fill_gaps(body)
-        _ask_about_withdrawals(body)
+        heed_afterthoughts(body)
         if theirs := [t for t in text.tokens if t.tag == "w" and t.row.section is Section.PERSON]:
             body.ask(Cause.ANOTHERS, theirs)
         _ask_about_entries(body)
@@ -62,18 +58,6 @@ def _said_to_be_backwards(body: Decision) -> list[Token]:
     start = min((word.at for word in listed), default=0)
     above = (sentence for sentence in body.text.sentences if sentence.tokens[0].at < start)
     return [sentence.tokens[0] for sentence in above if _BACKWARDS.search(sentence.plain)]
-
-
-def _ask_about_withdrawals(body: Decision) -> None:
-    """“Scratch that”, with no word in its place, is about the last guess above it."""
-    text = body.text
-    for sentence in text.sentences:
-        found, start = _TAKEN_BACK.search(sentence.plain), sentence.tokens[0]
-        if found and not any(choice.word.at >= start.at for choice in body.choices.values()):
-            last = sorted(body.choices, key=lambda target: body.choices[target].word.at)[-1:]
-            meant = [int(found["target"])] if found["target"] else last
-            if targets := body.choices.keys() & meant:
-                body.ask(Cause.UNCLEAR, [start], targets)
 
 
 def _ask_about_entries(body: Decision) -> None:

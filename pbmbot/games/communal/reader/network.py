@@ -4,7 +4,8 @@ A few small recurrent networks each give a view, and their views are averaged. A
 text once by itself, and then twice for each target. Between those two readings it sees what it made
 of each word for the other targets, and where the word came earlier.
 
-scripts/reader/ learns weights.npz from labelled mail, with a copy of `_view` that PyTorch can run.
+A reply to guesses that were shown has networks of its own, of the same shape. scripts/reader/
+learns both sets from labelled mail, with a copy of `_view` that PyTorch can run.
 """
 
 from collections import defaultdict
@@ -20,7 +21,7 @@ from pbmbot.games.communal.reader.features import Features, features
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.tokens import Token
 
-FILE = Path(__file__).with_name("weights.npz")
+FOR_ORDERS, FOR_ANSWERS = (Path(__file__).with_name(f"{n}.npz") for n in ("weights", "answers"))
 Array = NDArray[np.float32]
 Weights = dict[str, Array]
 
@@ -36,13 +37,16 @@ class View:
     unplaced: float
     """That they would have to ask, and could not say about which target."""
     reserve: dict[Token, float]
+    yes: float
+    """That the text confirms the guess that was shown for this target."""
+    no: float
 
 
 @cache
-def shipped() -> tuple[dict[str, int], Weights]:
+def shipped(path: Path = FOR_ORDERS) -> tuple[dict[str, int], Weights]:
     """Each trait's place in the table of vectors, and the weights, by way and by network."""
     stacks = defaultdict[str, list[Array]](list)
-    with np.load(FILE) as file:
+    with np.load(path) as file:
         for key in (key for key in file.files if key != "traits"):
             stacks[key.partition(" ")[2]].append(file[key].T)
         places = {trait: at for at, trait in enumerate(file["traits"].tolist())}
@@ -53,10 +57,10 @@ def shipped() -> tuple[dict[str, int], Weights]:
 
 
 def views(lists: Lists, targets: Sequence[int]) -> dict[int, View]:
-    places, weights = shipped()
+    places, weights = shipped(FOR_ANSWERS) if lists.text.context.shown else shipped()
     seen = features(lists, targets)
     traits = np.array([[places.get(trait, 0) for trait in own] for own in seen.traits])
-    guesses, reserves, unplaced = (part.mean(0).tolist() for part in _view(weights, traits, seen))
+    *parts, unplaced = (part.mean(0).tolist() for part in _view(weights, traits, seen))
     words = [token for token in lists.text.tokens if token.word]
     return {
         target: View(
@@ -65,8 +69,10 @@ def views(lists: Lists, targets: Sequence[int]) -> dict[int, View]:
             unclear=guess[-1],
             unplaced=unplaced,
             reserve={word: spare[word.at] for word in words},
+            yes=yes,
+            no=no,
         )
-        for target, guess, spare in zip(targets, guesses, reserves, strict=True)
+        for target, guess, spare, (yes, no, _) in zip(targets, *parts, strict=True)
     }
 
 
@@ -96,6 +102,7 @@ def _view(weights: Weights, traits: NDArray[np.intp], seen: Features) -> tuple[A
     return (
         _softmax(np.concatenate([scores[..., 0], whole[..., :2]], -1)),
         _softmax(np.concatenate([scores[..., 1], whole[..., 2:3]], -1)),
+        _softmax(whole[..., 4:]),
         _sigmoid(whole[..., 3].mean(1)),
     )
 

@@ -36,6 +36,8 @@ def plain_guesses(lists: Lists) -> Guesses:
         return found
     if len(found) == len(given) and len(stated := _with_statements(found, rest, text)) > 1:
         return stated
+    if text.context.shown:
+        return {}  # “Leave vivid alone” has a word for each of three targets.
     only, under = text.context.only_target, {t: t.row.under for t in said if t.row.under}
     given = under or lists.listed or {t: only for t in said if only and len(t.word) == 5}
     if {*said} != given.keys() or any(token.text in GIVEN_NAMES for token in said):

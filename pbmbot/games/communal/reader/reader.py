@@ -124,9 +124,9 @@ class Reader:
         self.check_plain_part(body)
         self.check_signature(body)
         notes = list(notes_of(body))
-        if not body.choices:
-            self.read_elsewhere(body)
-        self.check_quotes(body, said=bool(notes))
+        if not (body.choices or body.verdicts):
+            self.read_elsewhere(body, said=bool(notes))
+        self.check_quotes(body, said=bool(notes or body.verdicts))
         if self.left_out:
             body.doubts.add(Cause.TOO_LONG, [self.left_out])
         choices = dict(sorted(body.choices.items()))
@@ -135,6 +135,8 @@ class Reader:
         bare = [c.guess for c in sure.values() if c.shape in (Shape.LIST, Shape.LONE)]
         rows = [choice.word.row for choice in choices.values()]
         text = body.text
+        said = [sentence.plain for sentence in text.sentences]
+        said += [] if ":" in self.prefix else [self.subject[:300].lower().replace("’", "'")]
         return Reading(
             orders={target: choice.guess for target, choice in sure.items()},
             doubts=body.doubts.worded(),
@@ -148,7 +150,8 @@ class Reader:
             sentences={t: choice.word.sentence.text[:300] for t, choice in likely.items()},
             passed_over={t: choice.word.word for t, choice in choices.items() if choice.reserve},
             checks=checks_of(body),
-            provisional=any(PROVISIONAL.search(sentence.plain) for sentence in text.sentences),
+            provisional=any(map(PROVISIONAL.search, said)),
+            verdicts=body.verdicts,
             elsewhere=tuple(
                 self.lines[row.places[-1]] for row in text.rows if row.section is Section.GAME
             ),
@@ -157,7 +160,8 @@ class Reader:
 
     def numbered(self, rows: Sequence[Row]) -> dict[int, Token]:
         """The guesses that are plainly numbered, in text that is only to be asked about."""
-        found = Lists(Text([row for row in rows if is_entries(row.text)], self.context)).entries
+        rows = [row for row in rows if is_entries(row.text)]
+        found = Lists(Text(rows, self.context)).entries if rows else []
         live = self.context.open_targets
         return {e.name.number: e.word for e in found if e.word and e.name.number in live}
 
@@ -175,9 +179,12 @@ class Reader:
             if target not in body.choices:
                 body.ask(Cause.SIGNATURE, [word], [target])
 
-    def read_elsewhere(self, body: Decision) -> None:
+    def read_elsewhere(self, body: Decision, *, said: bool) -> None:
         """With no guess in the body: the subject, and attached text."""
         others = [self.decide(self.subject_rows())]
+        # Over talk, a subject that has been replied to may be left over from earlier orders.
+        for choice in others[0].choices.values() if said and ":" in self.prefix else ():
+            choice.sure = False
         for attachment in self.letter.attachments[:10]:
             lines = [Line(" ".join(text.split())) for text in (attachment.text or "").splitlines()]
             others.append(self.decide(self.rows(lines)))

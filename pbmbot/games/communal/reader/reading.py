@@ -19,6 +19,8 @@ class Context:
     """The targets that have a line in the form being answered."""
     on_file: Mapping[int, str] = field(default_factory=dict)
     """The writer's guesses so far this round, by which “change mirth to girth” finds its target."""
+    shown: Mapping[int, str] = field(default_factory=dict)
+    """The guesses that the mail being answered asked for a YES to."""
     writer: str = ""
     answered: str = ""
     """The plain text of our own mail being answered, where it is known."""
@@ -70,6 +72,8 @@ class Reading:
     """Words that the writer asks about, to be answered as CHECK would."""
     provisional: bool = False
     """The writer asks that the round should not go ahead early on these orders."""
+    verdicts: dict[int, bool] = field(default_factory=dict)
+    """YES or NO, for each guess that was shown and has had an answer."""
     elsewhere: tuple[Line, ...] = ()
     """The last line of each row that stands under another game's name."""
     account: Sequence[tuple[Line, str]] = field(default=(), compare=False, repr=False)

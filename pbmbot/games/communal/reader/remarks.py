@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from pbmbot.games.communal.reader.cues import AGREES, DISAGREES, IN_PASSING
 from pbmbot.games.communal.reader.deciding import Choice, Decision
 from pbmbot.games.communal.reader.sections import Origin, Row, Section
 from pbmbot.games.communal.reader.tokens import Sentence
@@ -33,13 +34,25 @@ def notes_of(body: Decision) -> Iterator[str]:
         taken[choice.word.sentence][target] = choice
     # A sentence with no possible guess in it may be news for the GM, even if it is asked about.
     cited = {s for s in body.doubts.sentences if any(token.tag == "w" for token in s.tokens)}
-    unsaid = cited | _replaced(body)
+    unsaid = cited | _replaced(body) | _answers(body)
     for row, sentences in groupby(body.text.sentences, lambda s: s.tokens[0].row):
         unasked = [sentence for sentence in sentences if sentence not in unsaid]
         said = [_remarks(s, taken[s]) if s in taken else s.text for s in unasked]
         manners = row.polite or row.section is Section.SIGNATURE
         if any(said) and not (manners or awaits_a_word(row.text)):
             yield " ".join(filter(None, said))
+
+
+def _answers(body: Decision) -> set[Sentence]:
+    """The sentences of a YES or NO that have nothing else in them."""
+    context = body.text.context
+    guesses = (word.lower() for word in (*context.shown.values(), *context.on_file.values()))
+    known = {*guesses, *AGREES, *DISAGREES, *IN_PASSING}
+    return {
+        sentence
+        for sentence in (body.text.sentences if body.verdicts else ())
+        if all(token.tag not in "tw" or token.text in known for token in sentence.tokens)
+    }
 
 
 def _replaced(body: Decision) -> set[Sentence]:

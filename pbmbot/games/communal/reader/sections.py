@@ -9,6 +9,7 @@ from itertools import pairwise
 from pbmbot.games.communal.reader.cues import CHAT, OTHER_GAME
 from pbmbot.games.communal.reader.reading import Context
 from pbmbot.lines import Passage
+from pbmbot.replies.assent import plain_answer
 from pbmbot.replies.closing import closing
 from pbmbot.replies.manners import Manners
 from pbmbot.replies.shapes import awaits_a_word, is_entries, is_item
@@ -49,6 +50,7 @@ class Row:
     apart: bool = True
     """It starts a paragraph."""
     polite: bool = False
+    """It is a greeting, a sign-off, or a plain YES or NO to guesses that were shown."""
     section: Section = Section.BODY
     set_aside: bool = False
     """It is in a numbered list straight under a heading such as “Menu”."""
@@ -91,7 +93,8 @@ def rows_of(passage: Passage, context: Context, manners: Manners) -> list[Row]:
     signed = closing(passage[start:], context.knows, manners)
     rows: list[Row] = []
     for (_, above), (index, text) in pairwise([(0, ""), *passage]):
-        polite = index in signed.sign_off or manners.is_polite(text)
+        answers = bool(context.shown and plain_answer(text))
+        polite = answers or index in signed.sign_off or manners.is_polite(text)
         wrapped = 55 <= len(above) <= 80 and above[-1] not in ".!?:" and " " in text
         if wrapped and not (polite or is_item(text)):
             rows[-1].text += f" {text}"

@@ -7,11 +7,13 @@ from enum import Enum
 from pbmbot.games.communal.reader.lists import Lists
 from pbmbot.games.communal.reader.sections import Origin, Section
 from pbmbot.games.communal.reader.tokens import Token
-from pbmbot.replies.vocabulary import GIVEN_NAMES, ORDINAL, REMARKS
+from pbmbot.replies.vocabulary import GIVEN_NAMES, GRAMMATICAL, ORDINAL, REMARKS
 
 _THEN = r"[-.)]*(?:\([^()¶x]*\)-?|n-)?¶?"
 _OPENERS = ("i'd", "i'll", "let's", "please", "could", "can", "change")
 """A plain clause may start with one of these, after other talk."""
+_VERBS = "is isn't was wasn't has had would won't might looks seems".split()
+"""A numbered word before one of these may only be spoken of: “5. LIVID is too risky”."""
 _HEDGES = ("they", "later", "working", "allowed")
 
 
@@ -29,6 +31,8 @@ class Shape(Enum):
 def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) -> Shape | None:
     text, row = lists.text, word.row
     if row.origin is Origin.ASTRAY or row.section is not Section.BODY:
+        return None
+    if _may_be_a_remark(lists, word):
         return None
     whole = {lists.listed.get(other) for other in chosen} >= {*lists.listed.values()}
     if whole and lists.listed.get(word) == target and row.origin is Origin.FRESH:
@@ -72,9 +76,19 @@ def shape_of(lists: Lists, word: Token, target: int, chosen: Collection[Token]) 
     shape = next((shape for shape in Shape if re.search(shape.value, tags)), None)
     if re.search(r"¶[-l]*N-*_(?:[-n]+w|w)[-nw]*¶", tags):
         return None  # A row of a table.
+    if shape in (Shape.NUMBERED, Shape.PARALLEL) and text.tokens[word.at + 1].text in _VERBS:
+        return None
     if shape is Shape.LONE and text.context.only_target != target:
         return None
     return None if shape in (Shape.SENTENCE, Shape.LONE) and _is_hedged(lists, word) else shape
+
+
+def _may_be_a_remark(lists: Lists, word: Token) -> bool:
+    """It says that there is no guess, or is talk, and the one word of a list in small letters."""
+    odd = word.text in GRAMMATICAL | REMARKS or len(word.word) != 5
+    own = lists.numbered if word in lists.numbered else lists.listed
+    quiet = {item for item in own if not item.typed.isupper()}
+    return word.declines or (odd and len(own) > 1 and quiet == {word})
 
 
 def _is_hedged(lists: Lists, word: Token) -> bool:

@@ -44,11 +44,14 @@ _RULE = re.compile(r"\W{20,}")
 """Of so many marks together, only the first few are read."""
 _GOES_ON = re.compile(r"^[l(-]*n\..$|l\.n$|n\.w$|\([^)]*.$|¶")
 """The dot of “1. crane” or “No. 2” ends no sentence, nor does one inside brackets."""
+_IS_IT_ALLOWED = re.compile(
+    r"\ba (?:\w+ )?word\?|^(?:is|would|will) \w{5} (?:be )?(?:ok|okay|al+ ?right|any good|do)\b"
+)
 _ROMAN = {name: n for n, name in enumerate("ii iii iv v vi vii viii ix".split(), start=2)}
 _MARKERS = {name: n for n, name in enumerate("abcdefgh", start=1)} | _ROMAN | {"i": 1, "x": 10}
 _HEARD = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
 """Numbers as dictation spells them."""
-NEARLY_NONE = ("ditto", "blank", "later")
+_NEARLY_NONE = ("ditto", "blank", "later")
 """In the lexicon, but in small letters likelier to say that there is no guess."""
 _NO_GUESSES = GRAMMATICAL | REMARKS
 _NOT_SHORTENED = CHAT | GIVEN_NAMES
@@ -85,6 +88,12 @@ class Token:
         return "" if self.tag == "w" else CUES.get(self.text, "")
 
     @property
+    def declines(self) -> bool:
+        """In a guess's place it says that there is none, as “ditto” does."""
+        says_so = self.text in _NEARLY_NONE or NO_GUESS.match(self.text)
+        return bool(says_so) and not (self.typed.isupper() and self.known)
+
+    @property
     def is_a_note(self) -> bool:
         """Its heading or its sentence shows that it may be something else than a guess."""
         return self.row.section is not Section.BODY or bool(self.sentence.cues & NOTED_BY)
@@ -107,7 +116,7 @@ class Sentence:
     @cached_property
     def cues(self) -> set[str]:
         said = {token.cue for token in self.tokens}
-        said |= {"allowed"} if re.search(r"\ba (?:\w+ )?word\?", self.plain) else set()
+        said |= {"allowed"} if _IS_IT_ALLOWED.search(self.plain) else set()
         return said | {"asks"} if "?" in self.text[-3:] else said
 
 
@@ -196,6 +205,6 @@ def _fills_an_entry(token: Token) -> bool:
     row = token.row.text
     if "(" in row[1 : token.start]:
         return False
-    talk = token.text in NEARLY_NONE or token.text in COUNTED or NO_GUESS.match(token.text)
+    talk = token.declines or (token.text in COUNTED and not (token.typed.isupper() and token.known))
     label = re.match(r"\W*\d", row[token.end :]) and not re.search(r"\d\W*$", row[: token.start])
-    return not label and (not talk or (token.typed.isupper() and token.known))
+    return not (label or talk)
