@@ -611,7 +611,7 @@ def test_a_target_that_is_asked_about_gets_no_leftover_word():
     [
         ("1 pesto\n2 mirth is too risky", BOTH, "1 PESTO 2 mirth"),
         ("1 PESTO\n2 stuck", "1 PESTO 2 STUCK", "1 PESTO 2 stuck"),
-        ("1 PESTO\n2 argh", "1 PESTO 2 ARGH", "1 PESTO 2 argh"),
+        ("1 PESTO\n2 resign", "1 PESTO 2 RESIGN", "1 PESTO 2 resign"),
         ("1 pesto\n2 stuck", "1 PESTO 2 STUCK", "1 PESTO 2 STUCK"),
         ("1 PESTO\n2 STUCK", "1 PESTO 2 STUCK", "1 PESTO 2 STUCK"),
         ("1 PESTO\n2 mirth", BOTH, BOTH),
@@ -626,3 +626,18 @@ def test_a_word_that_may_be_a_remark_or_only_spoken_of_is_never_sure(text, odds,
 @pytest.mark.parametrize("line", ["Scratch that.", "Swap 1 and 2", "Change 2"])
 def test_an_afterthought_in_another_games_section_is_not_about_the_guesses(line):
     assert read_as(f"1 pesto\n2 mirth\n\nDiplomacy:\nA Ven holds\n{line}", BOTH) == BOTH
+
+
+def test_only_guesses_are_swapped():
+    assert read_as("1 pesto\n\nQuiz:\n2 mirth\n\nSwap 1 and 2", "1 PESTO").startswith("1 pesto")
+
+
+def test_talk_in_capitals_is_a_guess_if_it_is_in_the_lexicon():
+    with patch.object(network, "views", side_effect=AssertionError):
+        assert brief(typed("1 PESTO\n2 HOURS", live=(1, 2))) == "1 PESTO 2 HOURS"
+    assert read_as("1 PESTO\n2 SAME", "1 PESTO 2 SAME") == "1 PESTO"
+
+
+def test_a_no_that_answers_nothing_is_part_of_its_sentence():
+    long = "They asked me to captain the darts team again and I had to say"
+    assert typed(f"{long}\nno, sorry.").notes == f"{long} no, sorry."

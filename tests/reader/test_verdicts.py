@@ -213,3 +213,23 @@ def test_a_list_of_three_in_a_reply_is_sure():
 )
 def test_what_is_more_than_an_answer_is_a_note(text, yes, notes):
     assert weighed(text, yes={2: yes}).notes == notes
+
+
+def test_an_answer_is_all_that_a_mail_needs_to_have_in_it():
+    quote = "On 08/01/2027 19:05, Ann Lee <ann@example.org> wrote:\n> 1. CRANE\n> 3. MOIST"
+    reading = typed(f"YES\n\n{quote}", "1 pesto 3 cable", live=(1, 2, 3), shown=SHOWN)
+    assert (verdicts(reading), brief(reading)) == ("YES YES", "")
+
+
+def test_a_guess_that_is_given_again_with_no_verdict_is_read():
+    assert weighed("So it is VIVID for word 2", {2: {"VIVID": 1}}).guesses == {2: "VIVID"}
+
+
+def test_an_answer_may_have_orders_beside_it_that_fill_the_gaps():
+    text, guesses = "Quite so. 1 pesto, and JIFFY for the rest", {1: {"PESTO": 1}}
+    reading = weighed(text, guesses, yes={2: 1}, shown={2: "BOGGY"})
+    assert reading.guesses == {1: "PESTO", 3: "JIFFY"}
+
+
+def test_a_correction_is_never_for_a_target_that_the_writer_is_out_of():
+    assert weighed("Change it to pesto", shown={2: "BOGGY"}, live=(1, 3)).guesses == {}

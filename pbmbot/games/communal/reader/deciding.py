@@ -46,7 +46,7 @@ class Decision:
         plain = plain_guesses(self.lists).items()
         self.choices = {t: Choice(word, shape, True) for t, (word, shape) in plain}
         answers = plain_verdicts(text, self.choices) if text.context.shown else None
-        self.verdicts = answers or {}
+        self.verdicts = {} if answers is None else answers
         # “Lovely, thank you!” is a sign-off, and may be an answer too.
         says_more = text.context.shown or any(not row.polite for row in text.rows)
         if says_more and not self.choices and answers is None:
