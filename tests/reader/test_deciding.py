@@ -635,7 +635,7 @@ def test_only_guesses_are_swapped():
 def test_talk_in_capitals_is_a_guess_if_it_is_in_the_lexicon():
     with patch.object(network, "views", side_effect=AssertionError):
         assert brief(typed("1 PESTO\n2 HOURS", live=(1, 2))) == "1 PESTO 2 HOURS"
-    assert read_as("1 PESTO\n2 SAME", "1 PESTO 2 SAME") == "1 PESTO"
+    assert reading_of("1 PESTO\n2 SAME", "1 PESTO 2 SAME").guesses == {1: "PESTO"}
 
 
 def test_a_no_that_answers_nothing_is_part_of_its_sentence():
