@@ -233,3 +233,7 @@ def test_an_answer_may_have_orders_beside_it_that_fill_the_gaps():
 
 def test_a_correction_is_never_for_a_target_that_the_writer_is_out_of():
     assert weighed("Change it to pesto", shown={2: "BOGGY"}, live=(1, 3)).guesses == {}
+
+
+def test_a_mail_that_was_shown_nothing_has_no_verdicts():
+    assert typed("1 pesto").verdicts == {}
